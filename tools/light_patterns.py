@@ -41,7 +41,7 @@ def picture():
             shapes.append(f'<rect x="{left}" y="5" width="88" height="193" rx="8" fill="#15171c"/>')
             for key, duty in enumerate(hands.world.chain.leds):
                 x, y = left + 14 + key % 5 * PITCH, 19 + (11 - key // 5) * PITCH
-                fill = _seen(duty, hands.machine.settings.leds) if any(duty) else "#23262d"
+                fill = _seen(duty, hands.console.settings.leds) if any(duty) else "#23262d"
                 shapes.append(f'<circle cx="{x}" cy="{y}" r="5.5" fill="{fill}"/>')
             for line, words in enumerate(caption.split("|")):
                 shapes.append(f'<text x="{left + 44}" y="{215 + 14 * line}">{words}</text>')

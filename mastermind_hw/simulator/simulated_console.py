@@ -35,7 +35,7 @@ class ModelledConsole(Console):
     def __init__(self, settings: Settings, rig: Rig, store: SimulatorStore) -> None:
         super().__init__(settings, SimulatedClock(rig))
         self.rig, self.world, self.hands = rig, rig.world, rig.hands
-        self.store = self.keeper = store  # `keeper` is its released name
+        self.store = store
         self.calibrations = store.calibrations
         self.closing.callback(store.close)
         if store.folder:
@@ -87,10 +87,9 @@ class SimulatedConsole(ModelledConsole):
         thinker: Thinker | None = None,
         chance: Random | None = None,
         time_of_day: Callable[[], time] | None = None,
-        keeper: SimulatorStore | None = None,  # the released name of `store`
         rig: Callable[[World], Rig] | None = None,  # in the place of the backend's own model
     ) -> None:
-        store = store or keeper or SimulatorStore()
+        store = store or SimulatorStore()
         world = store.open_world(settings, seed)
         store.ensure_calibration(settings, lambda: calibrated(settings, backend, world.seed))
         super().__init__(settings, rig(world) if rig else build_rig(backend, world), store)

@@ -135,7 +135,7 @@ def test_a_file_is_no_state_folder(tmp_path):
 
 
 def test_a_calibration_is_stored_before_it_is_called_good(console):
-    machine, early = console.machine, []
+    machine, early = console.console, []
     former = machine.calibrations.load()
 
     class Watcher:

@@ -41,45 +41,45 @@ def in_force(console):
 
 
 def sounds_on(hands, button):
-    before = list(hands.machine.world.tones)
+    before = list(hands.console.world.tones)
     hands.press(button)
-    return list(hands.machine.world.tones) != before
+    return list(hands.console.world.tones) != before
 
 
 def test_they_apply_at_once_outlast_a_restart_and_can_each_be_put_back(tmp_path):
     with opened(tmp_path) as hands:
-        usual = in_force(hands.machine)
+        usual = in_force(hands.console)
         assert sounds_on(hands, "white")
-        hands.machine.prefer(ALL)
+        hands.console.prefer(ALL)
         hands.wait(0.1)
         hands.expect(preset=6)
         assert not sounds_on(hands, "ok")
-        assert hands.machine.loop.view.status.match.terms.names == ("Zoë", "Kit")
+        assert hands.console.loop.view.status.match.terms.names == ("Zoë", "Kit")
         hands.hold("red+white")
         hands.power_cut()
-        assert in_force(hands.machine) == ALL
+        assert in_force(hands.console) == ALL
     with opened(tmp_path) as hands:
         hands.expect(preset=6)
         expected = dict(ALL)
         for key in ALL:
-            assert in_force(hands.machine) == expected
-            hands.machine.prefer({key: None})
+            assert in_force(hands.console) == expected
+            hands.console.prefer({key: None})
             expected[key] = usual[key]
         hands.wait(0.1)
         hands.expect(preset=1)
         assert sounds_on(hands, "white")
     with opened(tmp_path) as hands:
-        assert in_force(hands.machine) == usual
+        assert in_force(hands.console) == usual
 
 
 def test_the_voice_follows_from_its_next_sentence():
     spoken = SimpleQueue()
     with opened() as hands:
-        speaker = Speaker(lambda: hands.machine.settings, lambda text, volume, _: spoken.put((text, volume)))
+        speaker = Speaker(lambda: hands.console.settings, lambda text, volume, _: spoken.put((text, volume)))
         with closing(speaker):
-            hands.machine.observers.append(speaker)
+            hands.console.observers.append(speaker)
             hands.press("white")
-            hands.machine.prefer(ALL)
+            hands.console.prefer(ALL)
             hands.wait(1)
             text, volume = spoken.get(timeout=30)
     assert (text.partition(".")[0], volume) == ("Junior", 35)
@@ -94,13 +94,13 @@ def test_brightness_changes_at_once_and_the_cap_on_current_holds(depth):
         hands.row(1, "red", "green", "yellow", "yellow")
         hands.press("ok")
         hands.wait(3)
-        chain = hands.machine.world.chain
+        chain = hands.console.world.chain
         for share, duty in ((0.2, 51), (0.6, 153), (None, 102)):
-            hands.machine.prefer({"leds.brightness": share})
-            hands.machine.tick()
-            hands.machine.tick()
+            hands.console.prefer({"leds.brightness": share})
+            hands.console.tick()
+            hands.console.tick()
             assert chain.leds[1] == (duty, duty, duty)  # the white key
-        hands.machine.prefer({"leds.brightness": 1})
+        hands.console.prefer({"leds.brightness": 1})
         hands.row(2, "green", "blue", "red", "red")
         hands.press("ok")
         hands.wait(3)
@@ -129,31 +129,31 @@ def test_brightness_changes_at_once_and_the_cap_on_current_holds(depth):
 )
 def test_a_refused_change_changes_nothing(changes, says):
     with opened() as hands:
-        before = to_toml(hands.machine.settings)
+        before = to_toml(hands.console.settings)
         with pytest.raises(BadInput, match=says):
-            hands.machine.prefer({"sound.mute": True} | changes)
+            hands.console.prefer({"sound.mute": True} | changes)
         hands.power_cut()
-        assert to_toml(hands.machine.settings) == before
+        assert to_toml(hands.console.settings) == before
 
 
 @pytest.mark.parametrize("lock", ["public = true", "web.lock_preferences = true"])
 def test_a_lock_keeps_what_was_set_before(tmp_path, lock):
     with opened(tmp_path, "public = true\nweb.lock_preferences = false") as hands:
-        hands.machine.prefer(ALL)
+        hands.console.prefer(ALL)
     with opened(tmp_path, lock) as hands:
         for value in (0.1, None):
             with pytest.raises(BadInput, match="locked"):
-                hands.machine.prefer({"leds.brightness": value})
-        assert in_force(hands.machine) == ALL
+                hands.console.prefer({"leds.brightness": value})
+        assert in_force(hands.console) == ALL
 
 
 def test_a_first_preset_that_the_configuration_has_lost_gives_way(tmp_path, caplog):
     with opened(tmp_path) as hands:
-        hands.machine.prefer(ALL)
+        hands.console.prefer(ALL)
     two = 'presets = [{name = "One"}, {name = "Two"}]\n'
     with opened(tmp_path, f'{two}first_preset = "two"') as hands:
         hands.expect(preset=2)
-        assert hands.machine.settings.names == ALL["names"]
+        assert hands.console.settings.names == ALL["names"]
     assert "no longer has" in caplog.text
     with pytest.raises(BadInput, match='line 2: first_preset = "Junior" is no preset'):
         parse_settings(f'{two}first_preset = "Junior"')
@@ -162,14 +162,14 @@ def test_a_first_preset_that_the_configuration_has_lost_gives_way(tmp_path, capl
 def test_a_full_disk_is_said_and_the_change_is_saved_later(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     with opened(tmp_path) as hands:
-        hands.machine.prefer({"voice.volume": 10})
+        hands.console.prefer({"voice.volume": 10})
         before = (tmp_path / "preferences.json").read_bytes()
         with full_disk(), pytest.raises(CheckFailed, match="applies now, but is not saved"):
-            hands.machine.prefer(ALL)
-        assert in_force(hands.machine) == ALL
+            hands.console.prefer(ALL)
+        assert in_force(hands.console) == ALL
         assert (tmp_path / "preferences.json").read_bytes() == before
     with opened(tmp_path) as hands:
-        assert in_force(hands.machine) == ALL
+        assert in_force(hands.console) == ALL
     assert "names" in caplog.text
     assert "Kit" not in caplog.text
 

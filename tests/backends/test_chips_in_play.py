@@ -20,7 +20,7 @@ def console_of(chip, backend, switched, seed=0):
 
 
 def play_a_match(hands):
-    chips = hands.machine.rig.chips
+    chips = hands.console.rig.chips
     hands.start(rules="two", games=2)
     hands.code(CODE)
     hands.press("ok")

@@ -19,10 +19,10 @@ def times_real_time(settings, names):
     simulated = spent = 0.0
     for name in names:
         with Hands.at_console(settings, "pi", jumps=False) as hands:
-            began, started = hands.machine.now, time.process_time()
+            began, started = hands.console.now, time.process_time()
             run_text(hands, (ROOT / "tests" / "scenarios" / f"{name}.scenario").read_text())
             spent += time.process_time() - started
-            simulated += hands.machine.now - began
+            simulated += hands.console.now - began
     return simulated / spent
 
 

@@ -64,7 +64,7 @@ def written_in(folder, backend, seconds):
 
     with patch.object(RecordingsFolder, "_append", counting), at_console(folder, WITH, backend) as hands:
         hands.start(games=1000, limit="3m")
-        while hands.machine.now < seconds:
+        while hands.console.now < seconds:
             state = hands.show()
             if state["phase"] == "reveal":
                 hands.clear()
@@ -73,7 +73,7 @@ def written_in(folder, backend, seconds):
                 lay(CODE_ROW, CODE.split())
             else:
                 lay(state["row"], CODE.split() if state["row"] == 7 else chance.choices(WITH.colours, k=5))
-        hourly = 3600 / hands.machine.now / 1e6
+        hourly = 3600 / hands.console.now / 1e6
     assert sum(path.stat().st_size for path in recordings_in(folder)) == sum(writes) > 0
     return hourly * sum(writes), hourly * sum(size + _BLOCK for size in writes)
 

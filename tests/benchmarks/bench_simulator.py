@@ -17,10 +17,10 @@ def times_real_time(backend, rounds):
     simulated = spent = 0.0
     for name in PLAY * rounds:
         with Hands.at_console(backend=backend) as hands:
-            began, started = hands.machine.now, time.process_time()
+            began, started = hands.console.now, time.process_time()
             run_text(hands, (SCENARIOS / f"{name}.scenario").read_text())
             spent += time.process_time() - started
-            simulated += hands.machine.now - began
+            simulated += hands.console.now - began
     return simulated / spent
 
 

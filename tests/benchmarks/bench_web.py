@@ -99,7 +99,7 @@ def measure(console_in, changes, browser):
         for change in range(changes):
             time.sleep(chance.uniform(0.05, 0.15))
             peg, made = ("red", "blue")[change % 2], time.time()
-            twin.pacer.call(lambda peg=peg: twin.machine.world.holes.put(HOLE, peg))
+            twin.pacer.call(lambda peg=peg: twin.console.world.holes.put(HOLE, peg))
             arrived, drawn = arrival(pipe, peg), np.nan
             if browser:
                 visitor.sees(1, peg)

@@ -16,7 +16,7 @@ GIVE_UP = 10.0
 
 def unplug(chance, hands):
     """Returns the seconds from the cable's return until the link is up and every hole has been read again."""
-    machine, rig = hands.machine, hands.machine.rig
+    machine, rig = hands.console, hands.console.rig
     rig.usb_powered = chance.random() < 0.5
     pressed = chance.random() < 0.5
     rows = machine.referee.tally["rows"]
@@ -40,13 +40,13 @@ def unplug(chance, hands):
 
 
 def resumed(hands, since):
-    alive = [hole.slot for hole in hands.machine.rig.chips.sensors if hole not in hands.world.holes.dead]
-    confirmed = hands.machine.loop.view.sight.confirmed
+    alive = [hole.slot for hole in hands.console.rig.chips.sensors if hole not in hands.world.holes.dead]
+    confirmed = hands.console.loop.view.sight.confirmed
     return hands.show()["notice"] != "link-lost" and confirmed[alive].min() >= since
 
 
 def mend_shorts(hands):
-    rig = hands.machine.rig
+    rig = hands.console.rig
     if hands.world.holes.faults.clock_held or any(bus.root.shorted for bus in rig.chips.buses):
         for index in range(2):
             rig.chips.short_bus(index, False)
@@ -56,7 +56,7 @@ def mend_shorts(hands):
 
 def short_a_line(chance, hands, shorts):
     """Each lasts for some moves. The players mend a channel that is in their way, but no bus."""
-    rig = hands.machine.rig
+    rig = hands.console.rig
     if chance.random() < 0.25:
         mend_shorts(hands)
     if chance.random() < 0.08 or not shorts["held clocks"]:
@@ -79,10 +79,10 @@ def main():
     took, kinds, shorts = [], Counter(), Counter()
 
     def mischief(chance, hands):
-        rig = hands.machine.rig
+        rig = hands.console.rig
         rig.cable.loss_rate, rig.pico.chip.refusal_rate = 0.05, 0.002
         # One for every two games, at a move that chance picks.
-        if 2 * len(took) <= hands.machine.referee.tally["games"] and chance.random() < 0.3:
+        if 2 * len(took) <= hands.console.referee.tally["games"] and chance.random() < 0.3:
             mend_shorts(hands)
             took.append(unplug(chance, hands))
             kinds["losing its power" if rig.usb_powered else "keeping its power"] += 1
@@ -93,7 +93,7 @@ def main():
     # The referee raises on a wrong key, and the players on a doubled press.
     with Hands(WatchedMachine(Settings(), "bridge", seed)) as hands:
         tally = ClumsyPlayers(hands, Random(seed), mischief).play(games)
-        rig = hands.machine.rig
+        rig = hands.console.rig
         assert rig.pico.resets == 0, "the firmware crashed"
     print(
         f"{tally['games']} games, {tally['rows']} rows: no wrong key, no doubled press (target: none in 200)"

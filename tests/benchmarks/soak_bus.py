@@ -17,7 +17,7 @@ def main():
     faults = Counter()
 
     def mischief(chance, hands):
-        chips = hands.machine.rig.chips
+        chips = hands.console.rig.chips
         chips.nack_rate, chips.garble_rate = 0.01, 0.001
         faults["transfers"] = sum(bus.transfers for bus in chips.buses)
         if chance.random() < 0.3:
@@ -33,7 +33,7 @@ def main():
 
     def shorts(chance, hands):
         """Each lasts for some moves. The players mend a channel that is in their way, but no bus."""
-        rig = hands.machine.rig
+        rig = hands.console.rig
         if chance.random() < 0.25 and (
             hands.world.holes.faults or any(b.root.shorted for b in rig.chips.buses)
         ):
@@ -52,7 +52,7 @@ def main():
             rig.chips.short_bus(chance.randrange(2))
             faults["shorted buses"] += 1
             hands.stirred(5)
-        assert hands.machine.loop.view.healthy, "the watchdog would starve"
+        assert hands.console.loop.view.healthy, "the watchdog would starve"
 
     # The referee raises on a wrong key, and the players on a console that is wedged.
     tally = play_games(

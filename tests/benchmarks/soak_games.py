@@ -53,7 +53,7 @@ def resident_megabytes():
 
 def faults_for(backend, tally):
     def mischief(chance, hands):
-        rig = hands.machine.rig
+        rig = hands.console.rig
         if backend == "sim":
             return
         rig.chips.nack_rate = 0.01
@@ -81,7 +81,7 @@ def sit(sitting, seed):
             parse_settings(BUILDS[sitting.build]),
             sitting.backend,
             seed,
-            keeper=SimulatorStoreOnDisk(Path(folder)),
+            store=SimulatorStoreOnDisk(Path(folder)),
         )
         with Hands(machine) as hands:
             players = ClumsyPlayers(hands, Random(seed), faults_for(sitting.backend, machine.referee.tally))

@@ -33,8 +33,8 @@ def main():
     parser.add_argument("--write-late", action="store_true", help="build the fault in, to see the soak fail")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        keeper = LateKeeper if options.write_late else SimulatorStoreOnDisk
-        tally = kill_often(Path(folder), 25 if options.short else options.kills, options.seed, keeper)
+        store = LateKeeper if options.write_late else SimulatorStoreOnDisk
+        tally = kill_often(Path(folder), 25 if options.short else options.kills, options.seed, store)
     for name, count in tally.items():
         print(f"{name:<40} {count:>6}")
     print("No shown row was lost and no points were doubled (target: none, in 1,000 kills).")

@@ -69,7 +69,7 @@ class Witness:
     def _changed_pegs(self, status):
         if status.phase not in (Phase.GUESS, Phase.KEYS):
             return {}
-        game, machine = status.match.game, self._twin.machine
+        game, machine = status.match.game, self._twin.console
         lying = {tuple(hole): peg.colour for hole, peg in machine.world.holes.pegs.items()}
         # On a board that reuses its row, only the one that waits for keys is still there.
         rows = [*(played and played.guess for played in game.rows), game.laid]
@@ -168,7 +168,7 @@ def visit(screen, board=None, **device):
 
 def fumble(visitor, twin, chance, slips):
     witness, fumbler, yeses, wrong = Witness(twin), Fumbler(visitor, twin, chance), [], []
-    twin.machine.observers.append(witness)
+    twin.console.observers.append(witness)
     twin.time.after_a_touch = 0.2
     visitor.page.add_init_script(_NOTE_YESES)
     visitor.page.on("console", lambda line: line.text.startswith("Yes: ") and yeses.append(line.text[5:]))

@@ -108,10 +108,10 @@ def texts_of(report):
 
 def test_a_report_has_the_values_in_force_without_anybodys_name(tmp_path):
     with opened(tmp_path, 'names = ["Ada", "Bo"]') as hands:
-        hands.machine.prefer(ALL)
+        hands.console.prefer(ALL)
         (tmp_path / "console.log").write_text("Ada has left, and Zoë has come\n")
-        configured = hands.machine.preferences.configured
-        reports = report_of_running(hands.machine), make_report(configured, tmp_path, [])
+        configured = hands.console.preferences.configured
+        reports = report_of_running(hands.console), make_report(configured, tmp_path, [])
     for texts in map(texts_of, reports):
         assert not re.search(r"\b(Ada|Bo|Zoë|Kit)\b", " ".join(texts.values()))
         assert "has left" in texts["console.log"]

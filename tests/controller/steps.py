@@ -35,7 +35,7 @@ def film(hands, seconds):
     """The strip at every tick: twelve rows of five colours."""
     frames = []
     for _ in range(round(seconds / TICK)):
-        hands.machine.tick()
+        hands.console.tick()
         leds = hands.world.chain.leds
         frames.append(tuple(leds[start : start + 5] for start in range(0, 60, 5)))
     return frames

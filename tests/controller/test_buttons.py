@@ -61,7 +61,7 @@ def test_a_pause_answers_only_to_its_two_holds(console):
 
 def test_the_menu_wraps_and_starts_the_chosen_preset(console):
     console.press("red")
-    console.expect(preset=len(console.machine.settings.presets))
+    console.expect(preset=len(console.console.settings.presets))
     console.press("white")
     console.press("white")
     console.press("ok")
@@ -135,7 +135,7 @@ def test_ok_waits_for_a_peg_that_is_just_going_in(console, late):
             console.world.push(Button.OK, tick == 0)
         if tick == round(late / 0.05):
             console.world.holes.put(Hole(1, 5), "yellow")
-        console.machine.tick()
+        console.console.tick()
         console.expect(notice=None)
     console.expect(keys=[[4, 0]])
 
@@ -154,7 +154,7 @@ def test_a_button_behind_a_waiting_ok_is_not_lost(console):
     for button in (Button.OK, Button.RED):
         for down in (True, False):
             console.world.push(button, down)
-            console.machine.tick()
+            console.console.tick()
     console.put("1.5", "yellow")
     console.expect(phase="keys", counted=[1, 0])
 

@@ -29,7 +29,7 @@ def test_a_computer_codemaker_needs_no_pegs_and_hints_break_its_code(console):
     state = follow_suggestions(console, lambda: console.hold("white"))
     assert state["keys"][-1] == [5, 0]
     assert len(state["keys"]) <= 7
-    assert console.machine.loop.view.status.match.game.hinted
+    assert console.console.loop.view.status.match.game.hinted
     console.press("ok")
     assert "code.1" in console.show()["holes"]
 
@@ -129,7 +129,7 @@ def test_a_resumed_run_does_not_repeat_the_computers_code(tmp_path):
         lambda hands: hands.start(players="computer,human", roles="fixed", limit="1s"),
         lambda hands: hands.press("ok"),
     ):
-        with Hands(SimulatedConsole(Settings(), keeper=SimulatorStoreOnDisk(tmp_path))) as console:
+        with Hands(SimulatedConsole(Settings(), store=SimulatorStoreOnDisk(tmp_path))) as console:
             begin(console)
             console.wait(20)
             codes.append(console.show()["code"])

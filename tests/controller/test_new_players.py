@@ -23,7 +23,7 @@ from tests.controller.steps import CODE, MISS, film, lock, play
 
 
 def reminded(console):
-    return console.machine.loop.view.status.reminded_at
+    return console.console.loop.view.status.reminded_at
 
 
 def test_a_full_row_gets_one_reminder_after_ten_seconds(console):
@@ -43,7 +43,7 @@ def test_a_full_row_gets_one_reminder_after_ten_seconds(console):
     play(console, MISS)
     console.row(2, MISS)
     console.wait(60)
-    assert 9 < reminded(console) - (console.machine.now - 60) < 10
+    assert 9 < reminded(console) - (console.console.now - 60) < 10
 
 
 @pytest.mark.parametrize("why", ["a hole is empty", "paused", "a refusal stands", "it is the code"])
@@ -194,4 +194,4 @@ def test_the_display_gives_the_games_won_with_fixed_roles(console):
     lock(console, roles="fixed")
     play(console, MISS)
     play(console, CODE)
-    assert [line.split()[-1] for line in console.machine.loop.view.scene.display[:2]] == ["0", "1"]
+    assert [line.split()[-1] for line in console.console.loop.view.scene.display[:2]] == ["0", "1"]

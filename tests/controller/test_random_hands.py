@@ -74,7 +74,7 @@ class RandomHands(RuleBasedStateMachine):
 
     @invariant()
     def the_leds_show_the_true_keys(self):
-        self.hands.machine.referee.check_leds()
+        self.hands.console.referee.check_leds()
 
     def teardown(self):
         """It is not wedged: a game can be finished from here, and then a whole new match."""

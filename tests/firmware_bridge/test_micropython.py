@@ -54,9 +54,9 @@ def test_every_file_compiles_for_a_picos_processor(tmp_path):
 def test_a_whole_match_on_the_full_console(tmp_path, monkeypatch):
     settings = parse_settings("[display]\nfitted = true")
     monkeypatch.setattr(simulated_console, "build_rig", lambda backend, world: UnixPicoRig(world, tmp_path))
-    keeper = SimulatorStore()
-    keeper.calibrations.save(calibrated(settings, "sim", 0))
-    with Hands(simulated_console.SimulatedConsole(settings, "bridge", keeper=keeper)) as hands:
+    store = SimulatorStore()
+    store.calibrations.save(calibrated(settings, "sim", 0))
+    with Hands(simulated_console.SimulatedConsole(settings, "bridge", store=store)) as hands:
         hands.start(games=2)
         for code, guesses, keys in (
             ("red blue green pink white", ["blue red green green yellow"], [[1, 2], [5, 0]]),
@@ -72,7 +72,7 @@ def test_a_whole_match_on_the_full_console(tmp_path, monkeypatch):
             hands.clear()
             hands.press("ok")
         hands.expect(phase="match-over", winner=1, notice=None)
-        pico = hands.machine.rig.pico
+        pico = hands.console.rig.pico
         assert (pico.resets, pico.chip.interrupt_byte, pico.chip.watchdog) == (0, -1, 4)
         assert pico.oled.dots().any(), "drawn with MicroPython's own font"
         assert pico.free_heap() > LEAST_FREE
@@ -104,7 +104,7 @@ def test_a_game_on_the_classic_board_with_no_servo_and_one_row_of_sensors(tmp_pa
             hands.press("ok")
             hands.expect(notice=notice)
         hands.expect(phase="reveal", shield=None, keys=[[4, 0]])
-        assert hands.machine.rig.pico.resets == 0
+        assert hands.console.rig.pico.resets == 0
 
 
 @pytest.mark.parametrize("chip", ["apds9960", "ltr381", "veml3328"])

@@ -1,99 +1,20 @@
-"""What release 3b9efef promised: its names, and the state folders that it wrote."""
+"""The state folders that release 3b9efef wrote."""
 
 import json
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from mastermind_hw import moved
 from mastermind_hw.cli import mastermind
 from mastermind_hw.settings.files import load_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 
 RELEASE = Path(__file__).with_name("3b9efef")
-LINES = [line.split() for line in (RELEASE / "names.txt").read_text().splitlines() if line[0] != "#"]
-NAMES = {module: names for module, *names in LINES}
-RUN_WHEN_IMPORTED = {"mastermind_hw.__main__", "firmware_bridge.main"}
-
-
-def needs_another_interpreter(module):
-    """MicroPython's own modules, or Numba."""
-    firmware = {"bridge", "display", "outputs", "parts", "pico"}
-    return module.removeprefix("firmware_bridge.") in firmware or module.startswith(
-        "mastermind_hw.solver.search."
-    )
-
-
-def has(holder, name):
-    first, _, member = name.partition(".")
-    if not (member and hasattr(holder, first)):
-        return hasattr(holder, first)
-    kind = getattr(holder, first)
-    return hasattr(kind, member) or member in getattr(kind, "__annotations__", ())
-
-
-def test_every_released_module_and_name_is_there():
-    missing = []
-    for module, names in NAMES.items():
-        if module in RUN_WHEN_IMPORTED or needs_another_interpreter(module):
-            source = Path(find_spec(module).origin).read_text()
-            missing += [f"{module}:{n}" for n in names if moved.NAMES.get(module, {}).get(n, n) not in source]
-        else:
-            missing += [f"{module}:{name}" for name in names if not has(import_module(module), name)]
-    assert len(NAMES) == 282
-    assert not missing
-
-
-def test_the_table_of_moves_names_only_what_was_released_and_leads_somewhere():
-    assert {*moved.MODULES, *moved.NAMES} <= NAMES.keys()
-    for module, names in moved.NAMES.items():
-        assert needs_another_interpreter(module) or all(has(import_module(module), name) for name in names), (
-            module
-        )
-
-
-def test_a_former_name_is_the_same_object_and_can_be_patched(monkeypatch):
-    from mastermind_hw.hardware.sim import holes
-    from mastermind_hw.scenario.machine import Machine
-
-    from mastermind_hw.simulator.physics import hole_light
-
-    monkeypatch.setattr(holes, "SLIDING_IN", 7)
-    assert (Machine, hole_light.SLIDING_IN) == (SimulatedConsole, 7)
-    monkeypatch.undo()
-    assert hole_light.SLIDING_IN < 1
-    with pytest.raises(ImportError):
-        from mastermind_hw.scenario.machine import Nonsense  # noqa: F401
-
-
-@pytest.mark.parametrize(
-    "program",
-    [
-        "from firmware_bridge.switchboard import Switchboard",
-        "from mastermind_hw.scenario import hands, running; hands.Hands",
-        "import mastermind_hw.scenario.hands; from mastermind_hw.settings.files import load_settings",
-        "from mastermind_hw.parts.holes import *; assert Hole(1, 2).slot == 1",
-        "import mastermind_hw.scenario.hands as old; old.Hands.at_console().machine.keeper.close()",
-    ],
-)
-def test_a_former_name_works_as_a_programs_first_import(program):
-    subprocess.run([sys.executable, "-c", program], check=True)
-
-
-def test_the_released_decoding_still_names_each_encoding():
-    from mastermind_hw.parts.text import encoding_of
-
-    for data in ("é".encode(), "é".encode("utf-8-sig"), "é".encode("utf-16")):
-        assert data.decode(encoding_of(data)) == "é"
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ def test_a_recording_is_private_has_a_version_and_holds_what_went_in(tmp_path):
     with on_disk(tmp_path) as hands:
         lock(hands, limit="3m")
         hands.break_sensor("9.1")
-        hands.machine.loop.take_short_cut(hands.machine.loop.view.status.short_cuts[0])
+        hands.console.loop.take_short_cut(hands.console.loop.view.status.short_cuts[0])
         hands.wait(1)
     (path,) = recordings_in(tmp_path)
     assert (stat.S_IMODE(path.stat().st_mode), stat.S_IMODE(path.parent.stat().st_mode)) == (0o600, 0o700)

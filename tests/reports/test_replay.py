@@ -135,7 +135,7 @@ def test_hints_short_cuts_pegs_by_hand_and_a_calibration_in_the_match_are_replay
         lock(hands, hints="on", limit="1m")
         play(hands, MISS)
         for short_cut in (ShortCut.TAKE_BACK, ShortCut.HINT, ShortCut.PAUSE, ShortCut.RESUME):
-            hands.machine.loop.take_short_cut(short_cut)
+            hands.console.loop.take_short_cut(short_cut)
             hands.wait(25)
         hands.break_sensor("1.1")
         hands.row(hands.show()["row"], "red red red red red")

@@ -60,8 +60,8 @@ def tells_of(members, secret_counts):
 def laid(hands):
     hands.code(SECRET)
     hands.wait(1)
-    row = slots_of(hands.machine.settings.sensors.physical_row(CODE_ROW))
-    return {slot: hands.machine.loop.view.sight.counts[slot] for slot in range(row.start, row.stop)}
+    row = slots_of(hands.console.settings.sensors.physical_row(CODE_ROW))
+    return {slot: hands.console.loop.view.sight.counts[slot] for slot in range(row.start, row.stop)}
 
 
 def test_a_report_in_mid_game_holds_no_token_no_name_and_no_code_in_play(tmp_path):
@@ -188,13 +188,13 @@ def test_a_frozen_sensor_does_not_tell_of_the_code_that_it_froze_on(tmp_path):
 def test_pegs_that_have_not_come_to_rest_at_the_reveal_are_left_out(tmp_path):
     with on_disk(folder := tmp_path / "state") as hands:
         hands.start(players="computer,human")
-        hands.row(1, hands.machine.journal.newest_match()[-1].code)
+        hands.row(1, hands.console.journal.newest_match()[-1].code)
         hands.world.push(Button.OK, True)
         for turn in range(40):
             hands.world.holes.put(Hole.parse("code.1"), ("purple", "yellow")[turn // 2 % 2])
             if turn == 20:
                 hands.world.push(Button.OK, False)
-            hands.machine.tick()
+            hands.console.tick()
         hands.expect(phase="reveal")
     assert not [
         slot for slot, counts in counts_in(members_of(report_of(folder))) if slot == 60 and any(counts)
@@ -222,7 +222,7 @@ def test_a_guess_hole_on_a_code_holes_cable_is_left_out(tmp_path):
         secret_counts = laid(hands)
         hands.swap_sensors("12.1", "code.2")
         hands.wait(5)
-        play(hands, hands.machine.journal.newest_match()[-1].code)
+        play(hands, hands.console.journal.newest_match()[-1].code)
     assert not tells_of(members_of(report_of(folder)), {55: secret_counts[61]})
     assert [game.same for game in replayed(folder)] == [True]
 
@@ -370,11 +370,11 @@ def test_no_lamp_off_reading_of_a_replaced_code_gets_out_of_a_row(tmp_path):
         hands.light(3)
         lock(hands, SECRET)
         hands.hold("ok+red")
-        stale = hands.machine.loop._pegs.memory().dark[:5]
+        stale = hands.console.loop._pegs.memory().dark[:5]
         hands.code(CODE)
-        assert hands.machine.loop._pegs.memory().dark[:5] == stale
+        assert hands.console.loop._pegs.memory().dark[:5] == stale
         hands.press("ok")
-        fresh = hands.machine.loop._pegs.memory().dark[:5]
+        fresh = hands.console.loop._pegs.memory().dark[:5]
         hands.clear()
         play(hands, CODE)
     (recording,) = (

@@ -37,7 +37,7 @@ def console(make_console):
 def owner(console, caplog):
     caplog.set_level(logging.INFO, "mastermind_hw")
     owner = Owner(caplog)
-    console.machine.observers.append(SystemdReporter(owner))
+    console.console.observers.append(SystemdReporter(owner))
     console.start()
     console.code("red red blue green white")
     console.press("ok")
@@ -46,7 +46,7 @@ def owner(console, caplog):
 
 def test_the_status_says_that_the_code_is_being_moved_and_then_names_the_row(make_console, caplog):
     console, owner = make_console(parse_settings(FIVE_SENSORS)), Owner(caplog)
-    console.machine.observers.append(SystemdReporter(owner))
+    console.console.observers.append(SystemdReporter(owner))
     console.start()
     console.row(1, "red red blue green white")
     console.press("ok")
@@ -56,9 +56,9 @@ def test_the_status_says_that_the_code_is_being_moved_and_then_names_the_row(mak
 
 
 def test_the_status_names_the_board_that_a_match_of_another_size_needs(console, owner):
-    console.machine.settings = parse_settings(f"board.holes = 4\n{ONE_ROW}")
-    console.machine.load_preferences = lambda store: None  # which would bring the former settings back
-    console.machine.store.calibrations.save(calibrated(console.machine.settings, "sim", 0))
+    console.console.settings = parse_settings(f"board.holes = 4\n{ONE_ROW}")
+    console.console.load_preferences = lambda store: None  # which would bring the former settings back
+    console.console.store.calibrations.save(calibrated(console.console.settings, "sim", 0))
     console.power_cut()
     assert owner.lines[-1].startswith("Game 1 waits. This match needs a board of 5 holes and 12 rows;")
 
@@ -104,7 +104,7 @@ def test_a_fault_that_comes_and_goes_does_not_flood_the_log(console, owner):
 def test_a_doubt_that_could_tell_the_code_is_kept_back(console, owner):
     console.lamp("code.5", 0.2)
     console.wait(15)
-    assert [doubt.shown for doubt in console.machine.loop.view.sight.doubts] == [False]
+    assert [doubt.shown for doubt in console.console.loop.view.sight.doubts] == [False]
     assert owner.log == []
     assert not any("believed" in line for line in owner.lines)
 

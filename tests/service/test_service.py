@@ -155,7 +155,7 @@ def test_no_log_holds_a_code_in_play(console, caplog):
     ],
 )
 def test_a_refused_power_off_is_told_at_the_console(console, command, fails):
-    power_off(lambda: console.machine.loop.refuse(Notice.NO_POWER_OFF), command).join()
+    power_off(lambda: console.console.loop.refuse(Notice.NO_POWER_OFF), command).join()
     console.wait(0.1)
     console.expect(notice="no-power-off" if fails else None)
 

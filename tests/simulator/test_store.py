@@ -27,7 +27,7 @@ DEFAULT = Settings()
 @pytest.fixture
 def console_at(tmp_path):
     return lambda settings=DEFAULT, backend="sim", seed=0, **more: Hands(
-        SimulatedConsole(settings, backend, seed, keeper=SimulatorStoreOnDisk(tmp_path), **more)
+        SimulatedConsole(settings, backend, seed, store=SimulatorStoreOnDisk(tmp_path), **more)
     )
 
 
@@ -43,9 +43,9 @@ def play(hands, *rows, **terms):
 @pytest.mark.parametrize("backend", ["sim", "pi", "bridge"])
 def test_the_power_cut_scenario(console_at, backend, request):
     with console_at(backend=backend) as hands:
-        first = hands.machine.journal
+        first = hands.console.journal
         run_text(hands, (request.config.rootpath / "tests/scenarios/power-cut.scenario").read_text())
-        assert hands.machine.journal is not first
+        assert hands.console.journal is not first
 
 
 def test_the_match_and_the_board_outlive_a_sigkill(tmp_path, console_at):
@@ -73,7 +73,7 @@ def test_a_power_cut_gives_the_clock_at_most_15_seconds(console_at):
         for seconds in (0.5, 3, 8.2, 9.9, 31, 60.4):
             hands.wait(seconds)
             had = hands.show()["time_left"]
-            hands.machine.power_cut()
+            hands.console.power_cut()
             assert had <= hands.show()["time_left"] <= had + 15
         hands.hold("red")
         had = hands.show()["time_left"]

@@ -10,12 +10,12 @@ from tests.controller.steps import CODE, MISS, lock, play
 
 def test_the_code_is_drawn_only_while_it_is_set_and_at_the_reveal(console):
     def top_line():
-        return draw(console.machine).plain.split("\n")[0].split()[1:6]
+        return draw(console.console).plain.split("\n")[0].split()[1:6]
 
     lock(console)
     play(console, "red blue yellow yellow yellow")
     assert top_line() == ["▒"] * 5
-    assert re.search(r"1 +R +B +Y +Y +Y +R W · · ·", draw(console.machine).plain)
+    assert re.search(r"1 +R +B +Y +Y +Y +R W · · ·", draw(console.console).plain)
     play(console, CODE)
     assert top_line() == ["R", "G", "B", "Pi", "W"]
     console.hold("ok")

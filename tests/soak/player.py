@@ -12,17 +12,17 @@ from tests.soak.referee import WatchedMachine, true_keys
 MOST_MOVES_IN_A_GAME = 400
 
 
-def play_games(games, *, backend="sim", seed=0, settings=None, mischief=None, keeper=None, computers=True):
+def play_games(games, *, backend="sim", seed=0, settings=None, mischief=None, store=None, computers=True):
     """Returns the referee's tally. `mischief(chance, hands)` is called before every move, to cause faults."""
-    with Hands(WatchedMachine(settings or Settings(), backend, seed, keeper=keeper)) as hands:
+    with Hands(WatchedMachine(settings or Settings(), backend, seed, store=store)) as hands:
         return ClumsyPlayers(hands, Random(seed), mischief, computers).play(games)
 
 
 class ClumsyPlayers:
     def __init__(self, hands, chance, mischief=None, computers=True):
         self.hands, self.chance, self.mischief, self.computers = hands, chance, mischief, computers
-        self.machine, self.world, self.referee = hands.machine, hands.world, hands.machine.referee
-        self.tally, self.board = self.referee.tally, hands.machine.settings.board
+        self.console, self.world, self.referee = hands.console, hands.world, hands.console.referee
+        self.tally, self.board = self.referee.tally, hands.console.settings.board
 
     def play(self, games):
         goal, moves, done = self.tally["games"] + games, 0, self.tally["games"]
@@ -38,10 +38,10 @@ class ClumsyPlayers:
 
     @property
     def status(self):
-        return self.machine.loop.view.status
+        return self.console.loop.view.status
 
     def move(self):
-        state = self.machine.loop.view.fields()
+        state = self.console.loop.view.fields()
         if state["notice"] in ("link-lost", "sensor-fault"):
             self.hands.mend()
             self.hands.wait(5)
@@ -55,7 +55,7 @@ class ClumsyPlayers:
     def prove_doubted_holes(self):
         """As the manual says: empty them, and show each a peg."""
         doubted = [hole for hole in self.status.doubted if hole.row != CODE_ROW or not self.referee.code]
-        for colour in (None, self.machine.settings.colours[0], None) if doubted else ():
+        for colour in (None, self.console.settings.colours[0], None) if doubted else ():
             for hole in doubted:
                 self.hands.put(hole, colour) if colour else self.hands.take(hole)
             self.hands.wait(2)
@@ -68,7 +68,7 @@ class ClumsyPlayers:
         self.hands.start(
             players=pick(sides),
             roles=pick(["swap", "swap", "fixed"]) if scoring == "points" else "swap",
-            colours=min(pick([8, 8, 8, 6, 4]), len(self.machine.settings.colours)),
+            colours=min(pick([8, 8, 8, 6, 4]), len(self.console.settings.colours)),
             rules=pick(["one", "two"]),
             scoring=scoring,
             games=pick([1, 2, 3]),
@@ -86,7 +86,7 @@ class ClumsyPlayers:
         if self.status.code_in_row:
             self.move_the_code()
             return
-        code = self.referee.code or replay(self.machine.journal.open_match()).game.code
+        code = self.referee.code or replay(self.console.journal.open_match()).game.code
         lucky = self.chance.random() < 0.2
         self.lay(state["row"], state["suggested"] or (code if lucky else self.random_pegs()))
 
@@ -130,7 +130,7 @@ class ClumsyPlayers:
         fill = self.hands.code if row == CODE_ROW else lambda pegs: self.hands.row(row, pegs)
         insist = set(pegs) == {"-"} or self.hands.show()["notice"] == "same-row"
         place, slip = self.chance.randrange(self.board.holes), self.chance.random()
-        hole = Hole(self.machine.settings.sensors.physical_row(row), place + 1)
+        hole = Hole(self.console.settings.sensors.physical_row(row), place + 1)
         if pegs[place] == "-" or slip > 0.3:
             fill(pegs)
         else:
@@ -154,7 +154,7 @@ class ClumsyPlayers:
         hole = Hole(
             chance.choice([*range(1, self.board.rows + 1), CODE_ROW]), chance.randint(1, self.board.holes)
         )
-        colour = chance.choice(self.machine.settings.colours)
+        colour = chance.choice(self.console.settings.colours)
         name, act = chance.choice(
             [
                 ("stray pegs", lambda: hands.put(hole, colour, half=chance.random() < 0.3)),
@@ -195,7 +195,7 @@ class ClumsyPlayers:
                 self.hands.wait(self.chance.choice([0.05, 0.15]))
                 if self.chance.random() < 0.3:
                     break
-        self.machine.power_cut()
+        self.console.power_cut()
         self.world.push(Button.OK, False)
         self.hands.stirred(3)
         self.hands.wait(1)

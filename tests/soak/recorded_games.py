@@ -13,7 +13,7 @@ from tests.soak.referee import WatchedMachine
 
 def sick_parts(chance, hands):
     """Those that the clumsy players mend when they are refused."""
-    hole = chance.choice(hands.machine.settings.sensors.fitted_holes)
+    hole = chance.choice(hands.console.settings.sensors.fitted_holes)
     if chance.random() < 0.02 and hole.row != CODE_ROW:
         hands.break_sensor(hole, "frozen")
     if chance.random() < 0.02:
@@ -28,7 +28,7 @@ def play_and_report(folder, settings, backend, seed, games, mischief=None):
         if mischief:
             mischief(chance, hands)
 
-    machine = WatchedMachine(settings, backend, seed, keeper=SimulatorStoreOnDisk(folder / "state"))
+    machine = WatchedMachine(settings, backend, seed, store=SimulatorStoreOnDisk(folder / "state"))
     with Hands(machine) as hands:
         tally = ClumsyPlayers(hands, Random(seed), faults).play(games)
     (report := folder / "report.zip").write_bytes(make_report(settings, folder / "state", []).data)

@@ -44,7 +44,7 @@ class WatchedMachine(SimulatedConsole):
 
 class Referee:
     def __init__(self, machine):
-        self.machine, self.board = machine, machine.settings.board
+        self.console, self.board = machine, machine.settings.board
         self.tally = Counter()
         self.code = self._left = None
         self.taking_back = False  # the players are asking for it just now
@@ -56,15 +56,15 @@ class Referee:
 
     def pegs(self, row, pegs=None):
         """None for a peg that is half seated. Any other may be refused, or read as its own colour."""
-        pegs = self.machine.world.holes.pegs if pegs is None else pegs
+        pegs = self.console.world.holes.pegs if pegs is None else pegs
         found = [pegs.get(hole) for hole in self._holes(row)]
         return ["-" if not peg else None if peg.seating == 0.5 else peg.colour for peg in found]
 
     def _holes(self, row):
-        return holes_of(self.machine.settings.sensors.physical_row(row))[: self.board.holes]
+        return holes_of(self.console.settings.sensors.physical_row(row))[: self.board.holes]
 
     def watch(self):
-        machine, status = self.machine, self.machine.loop.view.status
+        machine, status = self.console, self.console.loop.view.status
         if not self._lately or self._lately[-1][1] != machine.world.holes.pegs:
             self._lately.append((machine.now, dict(machine.world.holes.pegs)))
         while len(self._lately) > 1 and self._lately[1][0] < machine.now - A_VERDICT_TAKES:
@@ -86,7 +86,7 @@ class Referee:
 
     def _watch_the_code_go(self):
         """Only a peg that cannot be read may still be in the row when the guessing begins."""
-        holes = [hole for hole in self._holes(CODE_ROW) if hole not in self.machine.world.holes.dead]
+        holes = [hole for hole in self._holes(CODE_ROW) if hole not in self.console.world.holes.dead]
         boards = [[pegs.get(hole) for hole in holes] for _, pegs in self._lately]
         assert any(all(not peg or peg.seating < 1 for peg in board) for board in boards), (
             "the code is previewed"
@@ -100,13 +100,13 @@ class Referee:
 
     def check_leds(self):
         """To be called once the console has had a second to show its state."""
-        state = self.machine.loop.view.fields()
+        state = self.console.loop.view.fields()
         if state["phase"] in ("guess", "keys") and not state["notice"]:
             for row, keys in enumerate(state["keys"]):
-                shown = keys_on(self.machine.world.chain.leds[5 * row : 5 * row + self.board.holes])
+                shown = keys_on(self.console.world.chain.leds[5 * row : 5 * row + self.board.holes])
                 assert shown == (keys or [0, 0]), f"row {row + 1} shows {shown} for {keys}"
         if state["phase"] in ("guess", "keys") and state["notice"] != "link-lost":
-            assert self.machine.world.shield.state == "closed"
+            assert self.console.world.shield.state == "closed"
 
     def _watch_lone_peg(self, status):
         for place in status.manual_pegs.keys() - self._status.manual_pegs.keys():

@@ -34,7 +34,7 @@ class Witness:
     def __init__(self, machine, pipe):
         self._machine, self._pipe, self._last = machine, pipe, None
         self._show, machine.board.show = machine.board.show, self.show
-        self.number = newest.number if (newest := History(machine.keeper.folder).newest()) else 0
+        self.number = newest.number if (newest := History(machine.store.folder).newest()) else 0
 
     def show(self, frame, now):
         status = self._machine.loop._controller.status()
@@ -47,9 +47,9 @@ class Witness:
         self._show(frame, now)
 
 
-def play_for_ever(folder, seed, pipe, keeper):
+def play_for_ever(folder, seed, pipe, store):
     chance = Random(seed)
-    machine = SimulatedConsole(SETTINGS, keeper=keeper(folder))
+    machine = SimulatedConsole(SETTINGS, store=store(folder))
     witness = Witness(machine, pipe)
     assert not machine.journal.was_damaged, "a kill damaged the journal"
     hands = Hands(machine)
@@ -73,13 +73,13 @@ def play_for_ever(folder, seed, pipe, keeper):
         hands.press("ok")
 
 
-def live_and_die(folder, chance, keeper):
+def live_and_die(folder, chance, store):
     """What one process showed before it was killed."""
     reading, writing = os.pipe()
     seed, fate, delay = chance.random(), chance.random(), chance.random()
     if not (child := os.fork()):
         try:
-            play_for_ever(folder, seed, writing, keeper)
+            play_for_ever(folder, seed, writing, store)
         finally:
             traceback.print_exc()
             os._exit(1)
@@ -127,11 +127,11 @@ def earned(number, games):
     return scores
 
 
-def kill_often(folder, kills, seed=0, keeper=SimulatorStoreOnDisk):
+def kill_often(folder, kills, seed=0, store=SimulatorStoreOnDisk):
     SimulatedConsole(SETTINGS).close()  # calibrates once, for every child
     chance, tally, ledger, reached = Random(seed), Counter(), {}, ()
     for _ in range(kills):
-        shown = live_and_die(folder, chance, keeper)
+        shown = live_and_die(folder, chance, store)
         check(folder, shown)
         for state in shown:
             progress = (state[0], state[1], len(state[2]), state[3])

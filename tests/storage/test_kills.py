@@ -17,7 +17,7 @@ from mastermind_hw.testing import run_text
 from mastermind_hw.simulator.store import SimulatorStoreOnDisk
 from mastermind_hw.settings.schema import Settings
 
-machine = SimulatedConsole(Settings(), keeper=SimulatorStoreOnDisk(Path(sys.argv[1])))
+machine = SimulatedConsole(Settings(), store=SimulatorStoreOnDisk(Path(sys.argv[1])))
 latch, last = machine.world.latch_strip, ("menu", 0)
 
 def watched(data):

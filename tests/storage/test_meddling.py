@@ -216,13 +216,13 @@ def test_the_loss_of_a_stopped_consoles_journal_is_said_once_unless_all_is_forgo
 
 def test_the_players_are_told_and_nothing_is_written_until_they_move(tmp_path):
     with Hands(SimulatedConsole(Settings(), store=SimulatorStoreOnDisk(tmp_path / "state"))) as hands:
-        folder = hands.machine.folder
+        folder = hands.console.folder
         hands.start()
         hands.hold("red+white")
         hands.start()
         hands.code("red green blue pink white")
         hands.press("ok")
-        assert alone(folder / db.JOURNAL, tmp_path / "copy")[2] == list(hands.machine.journal.open_match())
+        assert alone(folder / db.JOURNAL, tmp_path / "copy")[2] == list(hands.console.journal.open_match())
         (folder / db.JOURNAL).unlink()
         before = contents(folder)
         hands.wait(1)

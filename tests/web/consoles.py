@@ -24,13 +24,13 @@ class Twin:
 
     def __init__(self, settings, folder, has_hands):
         self.pacer = RealClock()
-        self.machine = open_console("play", settings, folder, game=True, clock=self.pacer)
-        self.page = PageServer(self.machine, has_hands=has_hands)
-        self.machine.observers.append(self.page)
-        self.step, self.run = self.machine.step, self.machine.play
+        self.console = open_console("play", settings, folder, game=True, clock=self.pacer)
+        self.page = PageServer(self.console, has_hands=has_hands)
+        self.console.observers.append(self.page)
+        self.step, self.run = self.console.step, self.console.play
 
     def close(self):
-        with self.machine:
+        with self.console:
             self.page.close()
 
 
@@ -86,7 +86,7 @@ class SimulatedTime:
                 self._twin.step(self._now)
 
     def _runs(self):
-        world, loop = self._twin.machine.world, self._twin.machine.loop
+        world, loop = self._twin.console.world, self._twin.console.loop
         if self._standing:
             return False
         if world.down - world.holes.faults.stuck and not (self._holding or loop.view.task):
@@ -127,11 +127,11 @@ def lay(twin, row, pegs):
 
     def put():
         for place, colour in enumerate(pegs.split(), start=1):
-            twin.machine.world.holes.put(Hole.parse(f"{row}.{place}"), colour)
+            twin.console.world.holes.put(Hole.parse(f"{row}.{place}"), colour)
 
     twin.pacer.call(put).result(PATIENCE)
 
 
 def press_ok(twin):
     for down in (True, False):
-        twin.pacer.call(lambda down=down: twin.machine.world.push(Button.OK, down)).result(PATIENCE)
+        twin.pacer.call(lambda down=down: twin.console.world.push(Button.OK, down)).result(PATIENCE)

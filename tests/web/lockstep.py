@@ -12,12 +12,12 @@ from mastermind_hw.web.loop_gateway import LoopGateway
 
 class Lockstep:
     def __init__(self, real=False, settings=None, store=None):
-        self.machine = SimulatedConsole(settings or Settings(), store=store)
-        self.desk = LoopGateway(self.machine, has_hands=not real)
+        self.console = SimulatedConsole(settings or Settings(), store=store)
+        self.desk = LoopGateway(self.console, has_hands=not real)
         self.pictures = []  # as the page that asks by default gets them
         self.steps = []  # as every page does
-        self.machine.observers.append(self)
-        self.hands = Hands(self.machine, jumps=False)
+        self.console.observers.append(self)
+        self.hands = Hands(self.console, jumps=False)
 
     def observe(self, view, events):
         self.desk.observe(view, events)
@@ -35,15 +35,15 @@ class Lockstep:
     def obey(self):
         self.ask("obey")
         for _ in range(200):
-            if self.machine.loop.task:
+            if self.console.loop.task:
                 self.hands.wait(1)
         self.hands.wait(1)
 
     def state(self, picture=None):
-        return json.loads(json.dumps(messages.state(picture or self.picture(), self.machine.settings)))
+        return json.loads(json.dumps(messages.state(picture or self.picture(), self.console.settings)))
 
     def readings(self, picture=None):
-        return messages.readings(picture or self.picture(), self.machine.settings)["holes"]
+        return messages.readings(picture or self.picture(), self.console.settings)["holes"]
 
     def code_readings(self, picture=None):
         return [reading for hole, reading in self.readings(picture).items() if hole.startswith("code")]

@@ -28,7 +28,7 @@ def sent(console):
 def test_a_lost_calibration_is_made_again_without_showing_or_losing_the_code():
     def all_that_is_sent(code):
         console = in_row_two(code, settings=ONE_ROW)
-        stood = dict(console.machine.world.holes.pegs)
+        stood = dict(console.console.world.holes.pegs)
         console.ask("forget-calibration", then=0.1)
         console.ask("power-cut")
         state = console.state()
@@ -37,7 +37,7 @@ def test_a_lost_calibration_is_made_again_without_showing_or_losing_the_code():
         console.obey()
         state = console.state()
         assert (state["calibrated"], state["row"], state["notice"]) == (True, 2, None)
-        assert console.machine.world.holes.pegs == stood
+        assert console.console.world.holes.pegs == stood
         messages = sent(console)
         console.hands.row(2, code)
         console.hands.press("ok")
@@ -65,9 +65,9 @@ def test_a_guess_left_in_the_code_row_is_not_confirmed_when_the_calibration_is_g
 def test_a_code_that_was_out_when_the_program_stopped_is_put_back(tmp_path):
     console = in_row_two(OTHER, settings=ONE_ROW, store=SimulatorStoreOnDisk(tmp_path))
     console.ask("hold", buttons="ok+white", then=3)
-    console.machine.close()
+    console.console.close()
     console = Lockstep(settings=ONE_ROW, store=SimulatorStoreOnDisk(tmp_path))
-    with console.machine:
+    with console.console:
         console.hands.wait(1)
         assert (console.state()["row"], console.state()["notice"]) == (2, None)
 
@@ -90,12 +90,12 @@ def test_a_real_console_gives_no_counts_while_the_code_is_taken_out_and_put_back
 def test_sick_holes_under_the_shield_tell_nothing_of_the_code(real):
     def all_that_is_sent(code):
         console = in_row_two(code, real)
-        hands, hole = console.machine.hands, Hole.parse
+        hands, hole = console.console.hands, Hole.parse
         hands.dim(hole("code.1"), 0.5)
         hands.dust(hole("code.2"), 0.6)
         hands.swap(hole("code.3"), hole("code.4"))
         console.hands.wait(4)
-        assert not all(doubt.shown for doubt in console.machine.loop.view.sight.doubts)
+        assert not all(doubt.shown for doubt in console.console.loop.view.sight.doubts)
         if not real:
             console.ask("hold", buttons="ok+white", then=3)
             console.ask("press", buttons="ok")
@@ -108,6 +108,6 @@ def test_sick_holes_under_the_shield_tell_nothing_of_the_code(real):
 @pytest.mark.parametrize("real", [False, True], ids=["simulated", "real"])
 def test_a_guess_hole_on_the_cable_of_a_code_hole_has_no_reading(real):
     console = in_row_two(CODE, real)
-    console.machine.hands.swap(Hole.parse("code.1"), Hole.parse("5.1"))
+    console.console.hands.swap(Hole.parse("code.1"), Hole.parse("5.1"))
     console.hands.wait(1)
     assert console.readings()["5.1"] == {"seen": "?hidden", "counts": None, "sureness": None}

@@ -115,7 +115,7 @@ def test_an_abandoned_code_leaves_the_row_unseen(then):
         console.ask("hold", buttons="red+white", then=2.5)
         assert (console.state()["phase"], console.state()["pegs"][0]) == ("menu", HIDDEN)
         console.ask(**then, then=1.5)
-        assert (console.state()["pegs"][0], console.machine.world.holes.pegs) == (EMPTY, {})
+        assert (console.state()["pegs"][0], console.console.world.holes.pegs) == (EMPTY, {})
         return console
 
     assert_alike(story)
@@ -161,11 +161,11 @@ def test_the_code_is_still_hidden_in_the_next_run(tmp_path, abandoned):
     console = locked(CODE, store=SimulatorStoreOnDisk(tmp_path))
     if abandoned:
         console.ask("hold", buttons="red+white", then=2.5)
-    console.machine.close()
+    console.console.close()
     console = Lockstep(settings=settings_of(FIVE_SENSORS), store=SimulatorStoreOnDisk(tmp_path))
-    with console.machine:
+    with console.console:
         console.hands.wait(1)
-        assert len(console.machine.world.holes.pegs) == 5
+        assert len(console.console.world.holes.pegs) == 5
     for state, readings in sent(console):
         assert (state["pegs"][0], list(readings.values())) == (HIDDEN, [WITHHELD] * 5)
 
@@ -189,7 +189,7 @@ def test_a_locked_code_cannot_be_probed_until_it_has_left(asked):
     with pytest.raises(BadInput, match="behind the shield first"):
         console.ask(**asked)
     console.ask("clear")
-    assert len(console.machine.world.holes.pegs) == 1
+    assert len(console.console.world.holes.pegs) == 1
     console.ask("move-code")
     if "code.1" in asked.get("pegs", ()):
         with pytest.raises(BadInput, match="until the reveal"):
@@ -236,7 +236,7 @@ def test_the_reveal_shows_the_code_behind_the_shield(real):
     console = Lockstep(real, settings_of(FIVE_SENSORS))
     console.hands.start(players=["computer", "human"], keys="auto")
     assert console.state()["pegs"][12] == HIDDEN
-    code = list(console.machine.loop._controller.play.match.game.code)
+    code = list(console.console.loop._controller.play.match.game.code)
     console.hands.row(1, code)
     console.hands.press("ok")
     state = console.state()
@@ -252,7 +252,7 @@ def test_every_kind_of_match_is_played_from_the_page(preset):
         console.ask("put", pegs=row_of(1, "red red red red red"))
         console.ask("press", buttons="ok")
         console.ask("move-code")
-    code = " ".join(console.machine.loop._controller.play.match.game.code)
+    code = " ".join(console.console.loop._controller.play.match.game.code)
     for _ in range(12):
         if (state := console.state())["phase"] == "guess":
             console.ask("put", pegs=state["wanted"] or row_of(state["row"], code), then=0.5)

@@ -99,7 +99,7 @@ def test_clients_without_a_key_may_lay_a_peg_each_and_see_their_own():
     table.ask("put", "second socket", pegs={"code.2": "blue"}, then=0.5)
     assert table.seen_by("second socket") == ["?hidden", "blue", *HIDDEN[2:]]
     table.ask("press", "third socket", buttons="ok", then=0.5)
-    assert table.machine.loop._controller.play.match.game.code == ("red", "blue", "-", "-", "-")
+    assert table.console.loop._controller.play.match.game.code == ("red", "blue", "-", "-", "-")
 
 
 @BOTH_PLACES

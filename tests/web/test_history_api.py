@@ -16,7 +16,7 @@ BROKEN = "red red blue blue green"
 def console(tmp_path_factory):
     """A finished match, an abandoned one and one in play. Only the secret codes have pink in them."""
     folder = tmp_path_factory.mktemp("past")
-    with Hands(SimulatedConsole(settings_with(), keeper=SimulatorStoreOnDisk(folder))) as hands:
+    with Hands(SimulatedConsole(settings_with(), store=SimulatorStoreOnDisk(folder))) as hands:
         for code, then in ((BROKEN, "finish"), ("pink " * 5, "abandon"), ("pink " * 5, "stay")):
             hands.clear()
             hands.start(games=1)

@@ -146,7 +146,7 @@ def test_a_whole_match_by_keyboard_alone(twin, visitor):
         page.keyboard.down("r")
         visitor.reads("Paused")
         page.keyboard.up("r")
-        eventually(lambda: not twin.machine.world.down)
+        eventually(lambda: not twin.console.world.down)
     visitor.tab_to("#offers [data-urged]")
     visitor.keys("Space")
     visitor.reads("fill row 1")
@@ -225,12 +225,12 @@ def test_the_workshop(twin, visitor):
     visitor.was_told("started again")
     visitor.button("Clear the board").click()
     expect(page.get_by_label("Reading of 3.2: empty")).to_be_visible()
-    former = twin.machine.loop.calibration
+    former = twin.console.loop.calibration
     visitor.button("Only hole 3.2").click()
     visitor.agrees()
     visitor.button("Do the rest for me").click()
     expect(visitor.button("Calibrate")).to_be_visible()
-    assert twin.machine.loop.calibration is not former
+    assert twin.console.loop.calibration is not former
     page.get_by_text("How far apart").click()
     expect(page.locator("#colours img")).not_to_have_js_property("naturalWidth", 0)
 
@@ -281,7 +281,7 @@ def test_faults_are_set_seen_and_undone_and_a_match_is_calibrated(twin, visitor)
     # The calibration asks for every colour, so only the code's own row is searched.
     states = [item for item in visitor.traffic[locked:] if isinstance(item, dict) and "pegs" in item]
     assert not any(SECRET.search(str(state["pegs"][12])) for state in states)
-    assert [peg.colour for peg in twin.machine.world.holes.pegs.values()] == CODE.split()
+    assert [peg.colour for peg in twin.console.world.holes.pegs.values()] == CODE.split()
 
 
 @pytest.mark.parametrize("visitor", [PHONE], indirect=True, ids=["phone"])
@@ -419,7 +419,7 @@ def test_a_whole_match_on_the_classic_board(tmp_path, visitor):
 
 def test_a_match_of_a_larger_board_can_be_left(tmp_path, visitor):
     console = Lockstep(store=SimulatorStoreOnDisk(tmp_path))
-    with console.machine:
+    with console.console:
         console.hands.start()
         console.hands.code(CODE)
         for row in range(1, 8):
@@ -433,7 +433,7 @@ def test_a_match_of_a_larger_board_can_be_left(tmp_path, visitor):
         visitor.agrees()
         visitor.reads("Press ok")
         visitor.button("Clear the board").click()
-        eventually(lambda: not twin.machine.world.holes.pegs)
+        eventually(lambda: not twin.console.world.holes.pegs)
         visitor.page.goto("about:blank")
 
 
@@ -475,7 +475,7 @@ def test_preferences_on_a_phone(visitor, tmp_path):
         first.fill("")
         second.fill(MARKUP)
         second.press("Enter")
-        eventually(lambda: twin.machine.settings.names == ("Player 1", MARKUP))
+        eventually(lambda: twin.console.settings.names == ("Player 1", MARKUP))
         visitor.reads("name of 1 to 40 characters", "[data-key=names] .refusal")
         expect(first).to_have_attribute("aria-invalid", "true")
         expect(page.locator("[name=name1]")).to_have_attribute("placeholder", MARKUP)
@@ -489,7 +489,7 @@ def test_preferences_on_a_phone(visitor, tmp_path):
         visitor.button("Players: Back to Player 1 and Player 2").tap()
         expect(first).to_have_value("Player 1")
         expect(page.locator("[data-key=names] .refusal")).to_be_empty()
-        assert twin.machine.preferences.values == {
+        assert twin.console.preferences.values == {
             "first_preset": "Junior",
             "leds.brightness": 0.7,
             "voice.volume": 35,

@@ -73,7 +73,7 @@ def test_the_buttons_of_a_client_that_vanishes_are_released(twin, monkeypatch, h
     if how == "falls silent":
         monkeypatch.setattr(limits, "PING_EVERY", 0.1)
     edges = []
-    twin.machine.world.on_button = lambda edge: edges.append((edge.button, edge.down))
+    twin.console.world.on_button = lambda edge: edges.append((edge.button, edge.down))
     with Deaf(twin, do="down", buttons="red") as client:
         eventually(lambda: edges)
         if how == "hangs up":

@@ -19,7 +19,7 @@ def test_every_message_has_the_shape_of_the_board(real):
     console.hands.press("ok")
     console.hands.put("10.4", "white")
     state = console.state()
-    assert messages.hello(console.machine.settings, not real)["board"] == {"holes": 4, "rows": 10}
+    assert messages.hello(console.console.settings, not real)["board"] == {"holes": 4, "rows": 10}
     assert state["pegs"] == [["-"] * 4] * 9 + [["-", "-", "-", "white"], ["?hidden"] * 4]
     assert [len(row) for row in state["leds"]] == [4] * 10
     assert list(state["wanted"]) == ["1.1", "1.2", "1.3", "1.4"]
@@ -45,7 +45,7 @@ def test_a_hole_that_is_off_the_board_is_refused(hole):
     for asked in (*naming(hole), {"do": "put", "pegs": {"1.1": "red", hole: "red"}}):
         with pytest.raises(BadInput, match=r"1\.1 to 10\.4, and code\.1 to code\.4"):
             console.ask(**asked)
-    assert not console.machine.world.holes.pegs
+    assert not console.console.world.holes.pegs
 
 
 @pytest.mark.parametrize("hole", ["2.1", "code.1"])
@@ -61,7 +61,7 @@ def test_a_hole_without_a_sensor_has_no_faults_and_no_calibration(hole):
 @pytest.mark.parametrize("broken", [False, True], ids=["guess", "reveal"])
 def test_a_match_and_pegs_of_a_larger_board_are_not_drawn(tmp_path, real, board, broken):
     console = Lockstep(store=SimulatorStoreOnDisk(tmp_path))
-    with console.machine:
+    with console.console:
         console.hands.start(hints="on")
         console.hands.code(CODE)
         console.hands.press("ok")
@@ -72,7 +72,7 @@ def test_a_match_and_pegs_of_a_larger_board_are_not_drawn(tmp_path, real, board,
         console.ask("put", pegs={"2.5": "red", "12.1": "red"}, half=True, then=0.1)
         console.ask("swap", holes=["3.5", "9.1"], then=0.1)
     console = Lockstep(real, settings_of(board), SimulatorStoreOnDisk(tmp_path))
-    with console.machine:
+    with console.console:
         console.hands.wait(1)
         state = console.state()
         assert (state["notice"], state["other_board"]) == ("other-board", True)
@@ -85,7 +85,7 @@ def test_a_match_and_pegs_of_a_larger_board_are_not_drawn(tmp_path, real, board,
             console.ask("swap", holes=["3.5", "9.1"], swapped=False)
             console.ask("hold", buttons="red+white", then=2.5)
             console.ask("clear")
-            assert (console.state()["simulator"]["swapped"], console.machine.world.holes.pegs) == ([], {})
+            assert (console.state()["simulator"]["swapped"], console.console.world.holes.pegs) == ([], {})
 
 
 @pytest.mark.parametrize("real", [False, True], ids=["simulated", "real"])
@@ -99,7 +99,7 @@ def test_a_shield_without_a_servo_has_no_opening_and_still_hides_the_code(real):
     console.hands.press("ok")
     assert console.state()["pegs"][12] == CODE.split()
     assert {console.state(picture)["opening"] for picture in console.pictures} == {None}
-    assert messages.hello(console.machine.settings, not real)["servo"] is False
+    assert messages.hello(console.console.settings, not real)["servo"] is False
 
 
 def test_a_smaller_code_goes_back_under_the_shield_after_a_calibration():
@@ -107,8 +107,8 @@ def test_a_smaller_code_goes_back_under_the_shield_after_a_calibration():
     console.ask("start")
     console.ask("put", pegs=row_of("code", "red blue blue green"))
     console.ask("press", buttons="ok")
-    stood = dict(console.machine.world.holes.pegs)
+    stood = dict(console.console.world.holes.pegs)
     console.ask("hold", buttons="ok+white", then=2.5)
-    assert console.machine.world.holes.pegs == {}
+    assert console.console.world.holes.pegs == {}
     console.ask("hold", buttons="red+white", then=4)
-    assert (console.machine.world.holes.pegs, console.state()["notice"]) == (stood, None)
+    assert (console.console.world.holes.pegs, console.state()["notice"]) == (stood, None)

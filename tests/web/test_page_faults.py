@@ -53,7 +53,7 @@ def test_a_doubt_is_drawn_in_the_row_in_play_and_a_calibration_is_offered():
 
 def test_a_worn_press_opens_the_contact_and_counts_once():
     console = Lockstep()
-    world, edges = console.machine.world, []
+    world, edges = console.console.world, []
     wired = world.on_button
     world.on_button = lambda edge: (edges.append(edge), wired(edge))
     console.ask("press-worn", buttons="white")

@@ -41,9 +41,9 @@ def test_the_workshops_troubles_reach_the_game_through_the_board(solo):
     solo.ask("light", level=10, then=6)
     assert solo.readings()["1.1"]["counts"][3] > 1.2 * dim
     solo.ask("press", buttons="ok")
-    before = solo.machine.loop
+    before = solo.console.loop
     solo.ask("power-cut")
-    assert solo.machine.loop is not before
+    assert solo.console.loop is not before
     assert solo.state()["played"] == [["red", "red", "blue", "blue", "green"]]
 
 
@@ -109,7 +109,7 @@ def test_a_choice_that_a_stuck_button_cannot_make_holds_nothing_up():
 
 def test_a_calibration_can_be_begun_by_hand_and_finished_by_the_simulator():
     console = Lockstep()
-    former = console.machine.loop.calibration
+    former = console.console.loop.calibration
     console.ask("calibrate")
     console.ask("press", buttons="ok", then=4)
     state = console.state()
@@ -119,8 +119,8 @@ def test_a_calibration_can_be_begun_by_hand_and_finished_by_the_simulator():
     for _ in range(200):
         if console.state()["phase"] != "menu":
             console.hands.wait(1)
-    assert console.machine.loop.calibration is not former
-    assert (console.machine.world.holes.pegs, console.machine.world.down) == ({}, set())
+    assert console.console.loop.calibration is not former
+    assert (console.console.world.holes.pegs, console.console.world.down) == ({}, set())
 
 
 def test_a_build_with_one_row_is_drawn_as_twelve():
@@ -139,7 +139,7 @@ def test_a_real_console_has_no_hands_and_says_why_it_cannot_start():
     console = Lockstep(real=True)
     with pytest.raises(BadInput, match="real console"):
         console.ask("press", buttons="ok")
-    console.machine.loop = None
+    console.console.loop = None
     console.desk.observe_fault(0, "The LEDs are missing.")
     with pytest.raises(CheckFailed, match="LEDs are missing"):
         console.ask("start")

@@ -53,9 +53,9 @@ def test_the_reveal_shows_the_code_and_its_counts(real):
 def test_a_reveal_whose_shield_stays_shut_hides_the_next_code(real):
     console = revealed(real)
     console.hands.code("white white white purple purple")
-    console.machine.world.shield.opening = 0.0
-    console.machine.power_cut()
-    console.desk = type(console.desk)(console.machine, has_hands=not real)
+    console.console.world.shield.opening = 0.0
+    console.console.power_cut()
+    console.desk = type(console.desk)(console.console, has_hands=not real)
     console.pictures.clear()
     console.hands.wait(3)
     console.hands.expect(phase="reveal", shield="closed")
@@ -101,7 +101,7 @@ def test_a_locked_code_cannot_be_probed(peg):
     with pytest.raises(BadInput, match="locked"):
         console.ask("put", pegs={"1.1": "red", "code.1": peg})
     console.ask("clear")
-    assert len(console.machine.world.holes.pegs) == 5
+    assert len(console.console.world.holes.pegs) == 5
     assert console.state()["notice"] is None
 
 

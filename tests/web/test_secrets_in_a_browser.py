@@ -28,7 +28,7 @@ def second(browser):
 
 def hold(twin, *buttons):
     for down, seconds in ((True, 2.2), (False, 0.2)):
-        twin.pacer.call(lambda down=down: [twin.machine.world.push(button, down) for button in buttons])
+        twin.pacer.call(lambda down=down: [twin.console.world.push(button, down) for button in buttons])
         twin.time.let_pass(seconds)
 
 

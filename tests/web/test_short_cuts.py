@@ -74,7 +74,7 @@ def test_a_press_of_ok_that_is_under_way_goes_on_only_after_a_hint(name, after, 
 
 def test_a_pause_with_two_seconds_left_saves_the_row():
     console = at_row_two(limit="10s")
-    console.hands.wait(console.machine.loop.view.status.time_left - 1.9)
+    console.hands.wait(console.console.loop.view.status.time_left - 1.9)
     state = take(console, "pause", then=4)
     assert (state["row"], state["time_left"], state["clock_runs"]) == (2, 2, False)
     assert take(console, "resume", then=3)["keys"][1] is None
@@ -147,11 +147,11 @@ def test_only_the_page_that_sets_a_code_can_insist_on_an_empty_one():
 )
 def test_a_calibration_can_be_given_up_while_the_hands_follow_it(request_, after):
     console = Lockstep()
-    former = console.machine.loop.calibration
+    former = console.console.loop.calibration
     console.ask("calibrate", hole="3.2", then=AT_ONCE)
     console.ask("obey", then=after)
     console.ask(**request_, then=3)
-    assert (console.state()["phase"], console.machine.loop.calibration) == ("menu", former)
+    assert (console.state()["phase"], console.console.loop.calibration) == ("menu", former)
     assert "given up" in console.state()["verdict"]
 
 
@@ -164,4 +164,4 @@ def test_a_new_match_keeps_only_a_code_that_was_laid_for_it(console):
     assert console.state()["phase"] == "guess"
     take(console, "leave")
     console.ask("press", buttons="ok", then=1.5)
-    assert (console.state()["phase"], console.machine.world.holes.pegs) == ("code", {})
+    assert (console.state()["phase"], console.console.world.holes.pegs) == ("code", {})

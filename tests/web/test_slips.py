@@ -40,7 +40,7 @@ def hold(visitor, twin, keys):
     """Time passes only once all are down, or the first would be a hold of its own."""
     for key in keys.split():
         visitor.page.keyboard.down(key)
-    eventually(lambda: len(twin.machine.world.down) == len(keys.split()))
+    eventually(lambda: len(twin.console.world.down) == len(keys.split()))
     twin.time.let_pass(2.2)
     for key in keys.split():
         visitor.page.keyboard.up(key)
@@ -249,7 +249,7 @@ def test_after_pause_by_keyboard_the_focus_is_on_go_on(twin, visitor):
 
 def test_give_up_stops_hands_that_do_the_rest(twin, visitor):
     visitor.open(twin)
-    former = twin.machine.loop.calibration
+    former = twin.console.loop.calibration
     visitor.elsewhere("calibrate")
     visitor.page.get_by_role("tab", name="Workshop").click()
     with twin.time.standing():
@@ -259,7 +259,7 @@ def test_give_up_stops_hands_that_do_the_rest(twin, visitor):
         visitor.page.mouse.dblclick(*middle(visitor.button("Give up")))
         visitor.agrees()
         visitor.reads("given up", "#calibration-words")
-    assert (settled(visitor, twin)["phase"], twin.machine.loop.calibration) == ("menu", former)
+    assert (settled(visitor, twin)["phase"], twin.console.loop.calibration) == ("menu", former)
 
 
 @on_a_phone

@@ -138,7 +138,7 @@ def test_a_good_calibration_is_told_and_a_refused_one_has_its_own_chart(tmp_path
         visitor.was_told("The calibration is good")
 
         def make_alike():
-            holes = twin.machine.world.holes
+            holes = twin.console.world.holes
             put = holes.put
             holes.put = lambda hole, colour, *more: put(hole, "red" if colour == "green" else colour, *more)
 
@@ -160,7 +160,7 @@ def test_a_good_calibration_is_told_and_a_refused_one_has_its_own_chart(tmp_path
 def test_an_uncalibrated_board_is_not_drawn_full_of_pegs(tmp_path, visitor):
     with companion_in(tmp_path, settings_with(**STARTER)) as console:
         visitor.open(console)
-        console.pacer.call(lambda: (console.machine.store.forget_calibration(), console.machine.power_cut()))
+        console.pacer.call(lambda: (console.console.store.forget_calibration(), console.console.power_cut()))
         console.time.let_pass(2)
         visitor.reads("Take every peg out")
         assert get_json(console, "/api/state")["pegs"][0] == ["?unsure"] * 5
@@ -173,7 +173,7 @@ def test_the_workshop_says_why_it_is_empty_while_the_board_is_missing(tmp_path, 
     with companion_in(tmp_path, settings_with(**STARTER)) as console:
 
         def unplug():
-            console.machine.observers.clear()
+            console.console.observers.clear()
             console.page.observe_fault(0, "No bridge is plugged in.")
 
         console.pacer.call(unplug).result(PATIENCE)

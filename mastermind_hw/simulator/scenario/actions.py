@@ -36,10 +36,10 @@ class Mismatch(CheckFailed, AssertionError):
 class Hands:
     """A scenario's actions as methods. One simulated second follows all but `wait`, `show` and `expect`."""
 
-    def __init__(self, machine: SimulatedConsole, *, jumps: bool = True) -> None:
-        self.console = self.machine = machine  # `machine` is its released name
-        self.world, self._settings, self._hands = machine.world, machine.settings, machine.hands
-        self._time = TimeSkipper(machine, jumps)
+    def __init__(self, console: SimulatedConsole, *, jumps: bool = True) -> None:
+        self.console = console
+        self.world, self._settings, self._hands = console.world, console.settings, console.hands
+        self._time = TimeSkipper(console, jumps)
         self._time.start_up()
 
     @classmethod

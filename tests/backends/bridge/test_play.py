@@ -35,7 +35,7 @@ def test_buttons_that_are_down_as_the_bridge_resets_become_no_press_and_no_hold(
         hands.world.push(Button.WHITE, down)
         hands.wait(0.3)
         if down:
-            hands.machine.rig.pico.reset()
+            hands.console.rig.pico.reset()
             hands.stirred(5)
     hands.wait(5)
     hands.expect(phase="guess", notice=None, row=1)
@@ -81,7 +81,7 @@ def test_every_phase_outlasts_a_pulled_cable_and_a_power_cut_before_it_is_back()
 
 @pytest.mark.parametrize("usb_powered", [False, True])
 def test_the_cables_return_does_not_open_a_shield_closed_by_hand_over_the_next_code(hands, usb_powered):
-    hands.machine.rig.usb_powered = usb_powered
+    hands.console.rig.usb_powered = usb_powered
     hands.row(1, "red blue green pink white")
     hands.press("ok")
     hands.wait(2)

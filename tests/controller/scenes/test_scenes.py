@@ -156,8 +156,8 @@ def test_two_codes_that_earn_the_same_keys_look_and_sound_the_same(make_console,
 
         def watch(seconds, console=console, record=record):
             for _ in range(round(seconds * 20)):
-                console.machine.tick()
-                record.append((console.show(), console.world.display, console.machine.loop.view.status))
+                console.console.tick()
+                record.append((console.show(), console.world.display, console.console.loop.view.status))
 
         console.start(rules="two")
         for place, colour in enumerate(code.split(), 1):
@@ -207,7 +207,7 @@ def test_so_does_a_link_that_was_lost_as_it_began_to_open(make_console, under_sh
         console.world.push(Button.OK, down)
         console.wait(0.15 * down)
     while console.show()["phase"] != "reveal":
-        console.machine.tick()
+        console.console.tick()
     console.break_link()
     console.move_shield(up=False)
     console.code(under_shield)

@@ -183,8 +183,8 @@ def test_an_odd_stream_brings_no_traceback(redirection, status):
 
 def test_time_jumps_while_the_calibration_waits(console, monkeypatch):
     console.hold("ok+white")
-    steps, step = [], console.machine.ticker.step
-    monkeypatch.setattr(console.machine.ticker, "step", lambda now: (steps.append(now), step(now)))
+    steps, step = [], console.console.ticker.step
+    monkeypatch.setattr(console.console.ticker, "step", lambda now: (steps.append(now), step(now)))
     console.wait("1m")
     console.expect(phase="calibrate")
     assert len(steps) < 40

@@ -55,7 +55,7 @@ def test_jumping_and_ticking_give_the_same_events_at_the_same_times(make_console
     runs, steps = [], []
     for jumps in (True, False):
         console, timeline = make_console(backend=backend, jumps=jumps), []
-        machine, append, step = console.machine, console.machine.journal.append, console.machine.ticker.step
+        machine, append, step = console.console, console.console.journal.append, console.console.ticker.step
         machine.journal.append = lambda events, m=machine, t=timeline, a=append: (
             t.append((m.now, events)),
             a(events),
