@@ -26,11 +26,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="Run each scenario on this backend: sim, pi, bridge or another. May be repeated. Default: sim.",
     )
     group.addoption(
-        "--mastermind-config", metavar="FILE", help="The console's configuration for every scenario."
+        "--mastermind-config", metavar="FILE", help="The console's configuration for scenarios and fixtures."
     )
     parser.addini("mastermind_backend", "The backends on which each scenario runs.", type="args")
     parser.addini(
-        "mastermind_config", "The console's configuration for every scenario, from this file's folder."
+        "mastermind_config",
+        "The console's configuration for all tests, from this file's folder.",
     )
 
 
@@ -46,19 +47,25 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 
 @pytest.fixture
-def make_console() -> Iterator[Callable[..., "Hands"]]:
-    """Makes simulated Mastermind consoles: make_console(config=None, backend="sim", seed=0)."""
+def make_console(pytestconfig: pytest.Config) -> Iterator[Callable[..., "Hands"]]:
+    """Makes simulated Mastermind consoles: make_console(config=None, backend="sim", seed=0).
+
+    `config` is a configuration's path or its text. Without one, `mastermind_config` applies.
+    """
     from mastermind_hw.testing import Hands
+    from mastermind_hw.testing.scenario_items import configured_console
 
     with ExitStack() as consoles:
 
-        def make(*arguments: Any, **named: Any) -> Hands:
-            return consoles.enter_context(Hands.at_console(*arguments, **named))
+        def make(config: Any = None, *arguments: Any, **named: Any) -> Hands:
+            if config is None:
+                config = configured_console(pytestconfig)
+            return consoles.enter_context(Hands.at_console(config, *arguments, **named))
 
         yield make
 
 
 @pytest.fixture
 def console(make_console: Callable[..., "Hands"]) -> "Hands":
-    """Hands at a simulated Mastermind console with the default settings."""
+    """Hands at a simulated Mastermind console: that of `mastermind_config`, or else the default one."""
     return make_console()

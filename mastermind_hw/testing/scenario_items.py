@@ -35,7 +35,7 @@ class ScenarioItem(pytest.Item):
         self._number = 0  # of the line that is being read or run
         text = read_text(self.path)
         self._lines = text.split("\n")
-        with Hands.at_console(_console_config(self.config), self.name) as hands:
+        with Hands.at_console(configured_console(self.config), self.name) as hands:
             try:
                 run_text(hands, text, self._source, _print_shown, self._warn, reached=self._reach)
             except BaseException as error:
@@ -71,7 +71,7 @@ class ScenarioItem(pytest.Item):
             yield f"{mark}{number:>4}  {text}".rstrip()
 
 
-def _console_config(config: pytest.Config) -> Path | None:
+def configured_console(config: pytest.Config) -> Path | None:
     """The option's path begins where pytest was started, and the ini key's at its file."""
     if named := config.getoption("mastermind_config"):
         return config.invocation_params.dir / str(named)

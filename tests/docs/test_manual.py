@@ -12,6 +12,7 @@ from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.presets import DEFAULT_PRESETS
 from mastermind_hw.simulator.scenario.language import VERBS
 from mastermind_hw.simulator.scenario.runner import run_text
+from mastermind_hw.testing import Hands
 from tools import light_patterns, settings_reference
 
 ROOT = Path(__file__).parents[2]
@@ -80,10 +81,17 @@ def test_the_examples_work(make_console):
     ]
     assert any(example.names == ("Ada", "Bo") for example in settings)
     (scenario,) = blocks(text_of("developing/scenarios.md"), "scenario")
-    run_text(make_console(), scenario)
-    (test,), names = blocks(text_of("developing/scenarios.md"), "python"), {}
+    (test,), names = blocks(text_of("developing/python.md"), "python"), {}
     exec(test, names)
-    names["test_a_half_seated_peg_is_refused"](make_console())
+    for config in ("", ROOT / "config/five-sensors.toml"):
+        run_text(make_console(config), scenario)
+        names["test_a_half_seated_peg_is_refused"](make_console(config))
+
+
+def test_every_verb_of_the_hands_has_a_docstring_and_is_in_the_reference():
+    verbs = [name for name in vars(Hands) if name[0] != "_" and name != "stirred"]
+    assert not [verb for verb in verbs if not getattr(Hands, verb).__doc__]
+    assert not [verb for verb in verbs if f"{verb}(" not in text_of("developing/python.md")]
 
 
 def test_every_notice_action_field_and_preset_is_described(console):

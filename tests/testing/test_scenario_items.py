@@ -17,8 +17,8 @@ def run(pytester, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     # pytester would unload what a run imports, and NumPy's parts cannot be loaded twice.
     monkeypatch.setattr("_pytest.pytester.SysModulesSnapshot.restore", lambda snapshot: None)
-    return lambda *options, plugin="mastermind_hw.pytest_plugin": pytester.runpytest_inprocess(
-        "-p", plugin, "-v", "--assert=plain", *options
+    return lambda *options: pytester.runpytest_inprocess(
+        "-p", "mastermind_hw.pytest_plugin", "-v", "--assert=plain", *options
     )
 
 
@@ -84,13 +84,33 @@ def test_the_keys_path_begins_at_its_file_and_the_options_where_pytest_starts(py
     run("--mastermind-config=absent.toml").stdout.fnmatch_lines(["*absent.toml: cannot be read*"])
 
 
-def test_the_plugins_released_name_still_gives_the_fixtures(pytester, run):
-    pytester.makepyfile(test_under_the_former_name="def test(console): console.expect(phase='menu')")
-    run(plugin="mastermind_hw.scenario.pytest_plugin").assert_outcomes(passed=1)
-
-
 def test_the_plugin_loads_nothing_heavy():
     program = "import sys, mastermind_hw.pytest_plugin; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
     assert "mastermind_hw.pytest_plugin" in loaded
     assert not {"numpy", "pydantic", "click", "mastermind_hw.simulator"}.intersection(loaded)
+
+
+FIXTURES = """
+def test_console(console):
+    assert len(console.show()["leds"]) == 8
+
+def test_make_console(make_console):
+    assert len(make_console(backend="bridge").show()["leds"]) == 8
+    assert len(make_console("board.rows = 6").show()["leds"]) == 6
+    assert len(make_console("").show()["leds"]) == 12
+"""
+
+
+def test_the_fixtures_follow_the_configured_console_unless_they_are_given_one(pytester, run):
+    pytester.makepyfile(test_mine=FIXTURES)
+    pytester.makefile(".toml", short="board.rows = 8")
+    run().assert_outcomes(failed=2)
+    run("--mastermind-config=short.toml").assert_outcomes(passed=2)
+    pytester.makeini("[pytest]\nmastermind_config = short.toml")
+    run().assert_outcomes(passed=2)
+
+
+def test_a_path_with_an_equals_sign_is_still_a_path(make_console, tmp_path):
+    (path := tmp_path / "rows=8.toml").write_text("board.rows = 8")
+    assert len(make_console(str(path)).show()["leds"]) == 8

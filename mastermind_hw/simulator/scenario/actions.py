@@ -1,6 +1,6 @@
 """What hands can do at a simulated console: the scenario language's verbs, for Python."""
 
-import json
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
@@ -8,15 +8,16 @@ from typing import Any, Self
 from mastermind_hw.app.clock import TICK
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.board.inputs import Button, buttons_named
-from mastermind_hw.errors import BadInput, CheckFailed, did_you_mean, quoted
-from mastermind_hw.settings.files import load_settings
+from mastermind_hw.errors import BadInput, CheckFailed, quoted
+from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.settings.files import load_settings, parse_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.hands import WORN_OPENING_S
 from mastermind_hw.simulator.physics.hole_light import Peg
 from mastermind_hw.simulator.scenario import arguments
+from mastermind_hw.simulator.scenario.comparisons import Comparison, check_field, read_comparisons
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.simulator.time_skipper import TimeSkipper
-from mastermind_hw.text import plain_name
 
 AFTER_AN_ACTION = 1.0
 PRESS = 0.15
@@ -51,38 +52,59 @@ class Hands:
         *,
         jumps: bool = True,
     ) -> Self:
-        """A new console that keeps nothing, with the settings given or those of a file."""
-        settings = (
-            config
-            if isinstance(config, Settings)
-            else load_settings(Path(config) if config else None, backend)
-        )
+        """A new console that keeps nothing. `config` is a configuration's path or its text."""
+        settings = _settings_of(config, backend)
         return cls(SimulatedConsole(settings, backend, seed), jumps=jumps)
 
     def start(self, **choices: object) -> None:
+        """In the menu, begins a match. The keys are those of a preset, and `names`."""
         self.console.loop.start_match(arguments.terms(choices, self._settings))
         self._time.let_pass(AFTER_AN_ACTION)
 
+    def lock(self, *pegs: str | Iterable[str]) -> None:
+        """Lays the code where this build has it, presses ok, and moves it away if it lay in a row."""
+        self._need_phase("code", "No code can be locked now")
+        self.code(*pegs)
+        self.press("ok")
+        if self._settings.sensors.code == "row" and self.show()["phase"] != "code":
+            self._empty(CODE_ROW)
+
+    def guess(self, *pegs: str | Iterable[str]) -> None:
+        """Lays the pegs in the live row, wherever that is sensed, and presses ok."""
+        guess = arguments.pegs(pegs, self._settings)
+        self._need_phase("guess", "No guess can be played now")
+        row = self.show()["row"]
+        lying = [self.world.holes.pegs.get(hole, Peg(EMPTY)) for hole in self._holes_of(row)]
+        if lying == [Peg(peg) for peg in guess]:
+            self._empty(row)  # a console that reuses its row refuses pegs that have not moved
+        self._fill(row, guess)
+        self.press("ok")
+
     def code(self, *pegs: str | Iterable[str]) -> None:
+        """Makes the code's holes hold these pegs; `-` is an empty hole."""
         self._fill(CODE_ROW, arguments.pegs(pegs, self._settings))
 
     def row(self, row: int, *pegs: str | Iterable[str]) -> None:
+        """Makes this row of the game hold these pegs, wherever it is sensed."""
         self._fill(arguments.row(str(row), self._settings), arguments.pegs(pegs, self._settings))
 
     def put(self, hole: str | Hole, colour: str, half: bool = False) -> None:
+        """Puts a peg into a hole such as "3.2", replacing what is there. A `half` one reads as unsure."""
         self._hands.put(self._physical(hole), self._settings.peg_named(colour), 0.5 if half else 1.0)
         self._changed()
 
     def take(self, hole: str | Hole) -> None:
+        """Takes the peg out of one hole."""
         self.world.holes.take(self._physical(hole))
         self._changed()
 
     def clear(self) -> None:
+        """Takes every peg off the board."""
         self._hands.clear()
         self._changed()
 
     def press(self, buttons: str, worn: bool = False) -> None:
-        """A `worn` contact opens for a moment in the middle of the press."""
+        """Presses "ok", "red" or "white". A `worn` contact opens for a moment in the middle of the press."""
         pressed = buttons_named(buttons)
         if worn:
             self._hands.push(pressed)
@@ -91,19 +113,21 @@ class Hands:
         self._push(pressed, PRESS - TICK if worn else PRESS)
 
     def hold(self, buttons: str) -> None:
+        """Holds one button, or two such as "red+white", for three seconds."""
         self._push(buttons_named(buttons), HOLD_S)
 
     def wait(self, time: float | str) -> None:
-        """Seconds, or such as "3m"."""
+        """Lets time pass: seconds, or such as "3m"."""
         self._time.let_pass(arguments.seconds(time))
         self.console.store.keep_world(self.world)
 
     def power_cut(self) -> None:
+        """Pulls the plug and puts it back. The pegs and the shield stay as they are."""
         self.console.power_cut()
         self._changed(_NOTICE_FAULT_S)
 
     def forget_calibration(self) -> None:
-        """The console finds that out at its next start."""
+        """Loses the stored calibration. The console finds that out at its next start."""
         self.console.store.forget_calibration()
         self._changed()
 
@@ -128,7 +152,7 @@ class Hands:
         self._changed()
 
     def break_sensor(self, hole: str | Hole, how: str = "dead") -> None:
-        """A `frozen` one goes on answering with its last conversion; `clock` holds that line low."""
+        """A "dead" sensor stops answering, a "frozen" one repeats itself, and "clock" stalls its bus."""
         if how not in SENSOR_FAULTS:
             raise BadInput(
                 f"{quoted(how)} is no way for a sensor to break", f"Use {' or '.join(SENSOR_FAULTS)}."
@@ -142,43 +166,49 @@ class Hands:
         self._changed(_NOTICE_SICKNESS_S if how == "frozen" else _NOTICE_FAULT_S)
 
     def lamp(self, hole: str | Hole, share: float | str) -> None:
-        """Such as 0.5 or "50%" of its light."""
+        """Dims one hole's lamp to this share of its light, such as 0.5 or "50%"."""
         self._hands.dim(self._physical(hole), arguments.share(share))
         self._changed(_NOTICE_SICKNESS_S)
 
     def dust(self, hole: str | Hole, share: float | str) -> None:
+        """Hides this share of a hole behind a grey film, such as 0.6 or "60%"."""
         self._hands.dust(self._physical(hole), arguments.share(share))
         self._changed(_NOTICE_SICKNESS_S)
 
     def swap_sensors(self, one: str | Hole, other: str | Hole) -> None:
+        """Exchanges the cables of two holes' sensors."""
         self._hands.swap(self._physical(one), self._physical(other))
         self._changed(_NOTICE_SICKNESS_S)
 
     def leak(self, share: float | str) -> None:
+        """Lets this share of each hole's light reach the sensors beside it."""
         self._hands.leak(arguments.share(share))
         self._changed(_NOTICE_FAULT_S)
 
     def light(self, level: float | str) -> None:
-        """The room's, where 1 is a living room."""
+        """Sets the room's light, from 0 to 1000; 1 is a living room."""
         self.world.holes.set_room_light(arguments.room_light(level))
         self._changed(_NOTICE_FAULT_S)
 
     def break_button(self, button: str) -> None:
+        """Makes a button stick down."""
         for stuck in buttons_named(button):
             self._hands.stick(stuck)
         self._changed(_NOTICE_SICKNESS_S)
 
     def break_link(self) -> None:
+        """Pulls the USB cable of a bridge."""
         self.console.rig.set_link(False)
         self._changed(_NOTICE_FAULT_S)
 
     def mend(self) -> None:
+        """Undoes every fault but `leak` and `light`."""
         self._hands.mend()
         self.console.rig.set_link(True)
         self._changed(_NOTICE_MENDING_S)
 
     def move_shield(self, up: bool) -> None:
-        """Once the servo has let go: no hand moves it before."""
+        """Moves the shield by hand, once the servo has let go of it."""
         until = self.world.now + _LONGEST_DRIVE_S
         while self.world.shield.pulse_us and self.world.now < until:
             self.console.tick()
@@ -186,26 +216,26 @@ class Hands:
         self._changed(AFTER_AN_ACTION)
 
     def show(self) -> dict[str, Any]:
+        """The state, with the fields that `expect` compares."""
         return self.console.fields()
 
-    def expect(self, **wanted: object) -> None:
+    def expect(self, comparisons: str = "", /, **equal: object) -> None:
+        """Fails unless each field has its value: `expect(row=2)`, or `expect('row!=2 said~"red"')`."""
         __tracebackhide__ = True
         state = self.show()
-        for field in wanted:
+        wanted = read_comparisons(comparisons, state)
+        for field, value in equal.items():
             check_field(field, state)
-        wrong = [
-            f"expected {field}={_compact(value)}, but it is {_compact(state[field])}"
-            for field, value in wanted.items()
-            if _comparable(value) != _comparable(state[field])
-        ]
-        if wrong:
-            raise Mismatch(f"{'; '.join(wrong)}", f"The console says: {state['sentence']}")
+            wanted.append(Comparison(field, "=", value))
+        if wrong := [mismatch for comparison in wanted if (mismatch := comparison.mismatch(state))]:
+            raise Mismatch("; ".join(wrong), f"The console says: {state['sentence']}")
 
     def stirred(self, watch: float = 0.0) -> None:
         """To be called after changing `world` or the rig directly, so that time does not jump over it."""
         self._time.stir(watch)
 
     def close(self) -> None:
+        """Ends the simulation, and releases its state folder if it has one."""
         self.console.close()
 
     def __enter__(self) -> Self:
@@ -218,9 +248,19 @@ class Hands:
         row, place = Hole.parse(str(hole), self._settings.board.size)
         return Hole(self._settings.sensors.physical_row(row), place)
 
+    def _holes_of(self, row: int) -> Sequence[Hole]:
+        return holes_of(self._settings.sensors.physical_row(row), self._settings.board.size)
+
+    def _need_phase(self, phase: str, otherwise: str) -> None:
+        state = self.show()
+        if state["phase"] != phase:
+            raise BadInput(otherwise, f"The console says: {state['sentence']}")
+
+    def _empty(self, row: int) -> None:
+        self._fill(row, [EMPTY] * self._settings.board.holes)
+
     def _fill(self, row: int, pegs: Sequence[str]) -> None:
-        holes = holes_of(self._settings.sensors.physical_row(row), self._settings.board.size)
-        for hole, peg in zip(holes, pegs, strict=True):
+        for hole, peg in zip(self._holes_of(row), pegs, strict=True):
             if self.world.holes.pegs.get(hole) != Peg(peg):
                 self._hands.put(hole, peg)
         self._changed()
@@ -245,21 +285,9 @@ class Hands:
         self.wait(AFTER_AN_ACTION)
 
 
-def check_field(field: str, known: Iterable[str]) -> None:
-    if field not in known:
-        raise BadInput(
-            f"{quoted(field)} is not a field", f"{did_you_mean(field, known)} Fields: {', '.join(known)}."
-        )
-
-
-def _compact(value: object) -> str:
-    text = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-    return text if len(text) < 800 else text[:800] + "..."
-
-
-def _comparable(value: object) -> object:
-    if isinstance(value, list | tuple):
-        return [_comparable(item) for item in value]
-    if isinstance(value, bool):
-        return (value,)  # Python would take True for 1
-    return plain_name(value) if isinstance(value, str) else value
+def _settings_of(config: Settings | Path | str | None, backend: str) -> Settings:
+    if isinstance(config, Settings):
+        return config
+    if isinstance(config, str) and ("=" in config or "\n" in config) and not os.path.exists(config):
+        return parse_settings(config, backend=backend)
+    return load_settings(Path(config) if config else None, backend)

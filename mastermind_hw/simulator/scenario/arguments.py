@@ -1,8 +1,7 @@
 """The nouns of the scenario language, read as people type them."""
 
-import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from mastermind_hw.board.inputs import BRIGHTEST_ROOM
 from mastermind_hw.errors import BadInput, quoted
@@ -13,7 +12,8 @@ from mastermind_hw.settings.schema import Settings
 from mastermind_hw.text import plain_name
 
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]{1,9})?"
-_PAIR = re.compile(r'\s*([^\s=]+)\s*=\s*((?:"(?:[^"\\]|\\.)*"|,\s*|\[\s*|\s*\]|\s+(?=,)|[^\s"])+)')
+_VALUE = r'(?:"(?:[^"\\]|\\.)*"|,\s*|\[\s*|\s*\]|\s+(?=,)|[^\s"])+'
+_RELATION = re.compile(rf"\s*([^\s=!~]+)\s*(!?[=~])\s*({_VALUE})")
 
 
 def pegs(given: Iterable[str | Iterable[str]], settings: Settings) -> tuple[str, ...]:
@@ -64,21 +64,31 @@ def room_light(given: float | str) -> float:
     return level
 
 
+def relations(text: str, example: str) -> Iterator[tuple[str, str, str]]:
+    """The key, the operator and the value of each KEY=VALUE, KEY!=VALUE, KEY~VALUE or KEY!~VALUE."""
+    at, text = 0, text.rstrip()
+    while at < len(text):
+        found = _RELATION.match(text, at)
+        if not found:
+            raise _not_a_pair(text[at:].strip(), example)
+        yield plain_name(found[1]), found[2], found[3]
+        at = found.end()
+
+
 def pairs(text: str, example: str) -> dict[str, str]:
     """KEY=VALUE, any number of times."""
     found: dict[str, str] = {}
-    at, text = 0, text.rstrip()
-    while at < len(text):
-        pair = _PAIR.match(text, at)
-        if not pair:
-            raise BadInput(
-                f"{quoted(text[at:].strip())} is not of the form KEY=VALUE", f"Write such as {example}."
-            )
-        key = plain_name(pair[1])
+    for key, operator, value in relations(text, example):
+        if operator != "=":
+            raise _not_a_pair(key + operator + value, example)
         if key in found:
             raise BadInput(f"{quoted(key)} is given twice", "Keep one.")
-        found[key], at = pair[2], pair.end()
+        found[key] = value
     return found
+
+
+def _not_a_pair(text: str, example: str) -> BadInput:
+    return BadInput(f"{quoted(text)} is not of the form KEY=VALUE", f"Write such as {example}.")
 
 
 def terms(choices: Mapping[str, object], settings: Settings) -> Terms:
@@ -91,16 +101,3 @@ def _as_in_a_preset(key: str, value: object) -> object:
     if key in ("players", "names"):
         return tuple(item.strip().strip('"') for item in value.split(","))
     return int(value) if re.fullmatch(r"-?[0-9]{1,20}", value) else value.strip('"')
-
-
-def expected(value: str) -> object:
-    """JSON, or a bare word as a string."""
-    try:
-        if value.count("[") + value.count("{") <= 100:
-            return json.loads(value.lower(), parse_constant=str)
-    except ValueError:
-        if not re.search(r'[\[\]{}",]', value):
-            return value
-    raise BadInput(
-        f"{quoted(value)} is not JSON or a bare word", 'Write such as 3, null, [[1,2]] or ["red","-"].'
-    )

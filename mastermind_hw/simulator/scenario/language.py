@@ -9,7 +9,8 @@ from mastermind_hw.board.inputs import buttons_named
 from mastermind_hw.errors import BadInput, did_you_mean, quoted
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.scenario import arguments
-from mastermind_hw.simulator.scenario.actions import Hands, check_field
+from mastermind_hw.simulator.scenario.actions import Hands
+from mastermind_hw.simulator.scenario.comparisons import read_comparisons
 from mastermind_hw.text import plain_name
 
 LONGEST_LINE = 10_000
@@ -44,9 +45,12 @@ def _start(rest: str, known: Vocabulary) -> Action:
     return lambda hands: hands.start(**choices)
 
 
-def _code(rest: str, known: Vocabulary) -> Action:
-    pegs = arguments.pegs([rest], known.settings)
-    return lambda hands: hands.code(pegs)
+def _with_pegs(verb: Callable[[Hands, tuple[str, ...]], None]) -> Callable[[str, Vocabulary], Action]:
+    def read(rest: str, known: Vocabulary) -> Action:
+        pegs = arguments.pegs([rest], known.settings)
+        return lambda hands: verb(hands, pegs)
+
+    return read
 
 
 def _row(rest: str, known: Vocabulary) -> Action:
@@ -134,12 +138,7 @@ def _shield(rest: str, known: Vocabulary) -> Action | None:
 
 
 def _expect(rest: str, known: Vocabulary) -> Action | None:
-    wanted = {
-        field: arguments.expected(value) for field, value in arguments.pairs(rest, "phase=guess").items()
-    }
-    for field in wanted:
-        check_field(field, known.fields)
-    return (lambda hands: hands.expect(**wanted)) if wanted else None
+    return (lambda hands: hands.expect(rest)) if read_comparisons(rest, known.fields) else None
 
 
 def _bare(action: Action) -> Callable[[str, Vocabulary], Action | None]:
@@ -148,7 +147,9 @@ def _bare(action: Action) -> Callable[[str, Vocabulary], Action | None]:
 
 VERBS = {
     "start": Verb("start rules=two games=4 limit=3m", "begin a match; every key is optional", _start),
-    "code": Verb("code red blue - blue white", "fill the holes under the shield", _code),
+    "lock": Verb("lock red red blue green white", "lay the code, and lock it", _with_pegs(Hands.lock)),
+    "guess": Verb("guess red blue red red yellow", "lay a guess, and play it", _with_pegs(Hands.guess)),
+    "code": Verb("code red blue - blue white", "fill the code's holes", _with_pegs(Hands.code)),
     "row": Verb("row 3 red red blue blue green", "fill a row", _row),
     "put": Verb("put 3.2 red [half]", "one peg, perhaps half seated", _put),
     "take": Verb("take 3.2", "take one peg out", _take),
@@ -168,7 +169,7 @@ VERBS = {
     "mend": Verb("mend", "mend all but leak and light", _bare(Hands.mend)),
     "shield": Verb("shield up | shield down", "move the shield by hand", _shield),
     "show": Verb("show", "print the state as JSON", _bare(Hands.show)),
-    "expect": Verb("expect phase=guess keys=[[1,2]]", "compare with the state", _expect),
+    "expect": Verb('expect row=2 keys!=[] said~"red"', "compare with the state", _expect),
 }
 
 

@@ -33,6 +33,20 @@ def test_scenario(make_console, scenario, backend):
     )
 
 
+@pytest.mark.parametrize("build", ["five-sensors", "starter", "full"])
+@pytest.mark.parametrize(
+    ("scenario", "backend"),
+    [
+        *((path.stem, "sim") for path in sorted((ROOT / "scenarios").glob("*.scenario"))),
+        ("any-console", "pi"),
+        ("any-console", "bridge"),
+    ],
+)
+def test_the_examples_play_on_every_shipped_console(make_console, scenario, backend, build):
+    console = make_console(ROOT.parent / "config" / f"{build}.toml", backend)
+    run_text(console, (ROOT / "scenarios" / f"{scenario}.scenario").read_text(), scenario)
+
+
 TIMED = """
 start limit=25s games=1
 code red green blue pink white
