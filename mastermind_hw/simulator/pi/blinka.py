@@ -1,7 +1,6 @@
 """What Blinka finds beneath it on a Pi: the board's identity, gpiod and the Pi 5's PIO extension."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -58,15 +57,19 @@ def modelled_gpiod(system: ModelledLinux, claimed: set[int]) -> SimpleNamespace:
     return SimpleNamespace(__version__="2.5.0", Chip=chip, LineSettings=SimpleNamespace, line=line)
 
 
-def show_blinka_a_pi(system: ModelledLinux, sleep: Callable[[float], None]) -> None:
-    """Changes the copies of Blinka's modules that the modelled Pi has to itself."""
-    detector = import_module("adafruit_platformdetect").Detector
-    detector.get_cpuinfo_field = lambda _, field: (
-        f"{system.model.revision:x}" if field == "Revision" else None
-    )
-    detector.get_device_model = lambda _: system.files["/proc/device-tree/model"].decode()
-    detector.get_device_compatible = lambda _: system.files["/proc/device-tree/compatible"].decode()
-    pins: Any = import_module("adafruit_blinka.microcontroller.generic_linux.raspberry_pi_pin")
-    pins._chip_paths = lambda: [Path(path) for path in system.devices if path.startswith("/dev/gpiochip")]
-    writer: Any = import_module("adafruit_blinka.microcontroller.bcm283x.neopixel")
-    writer.time = SimpleNamespace(sleep=sleep)
+def show_blinka_a_pi(module: Any, system: ModelledLinux, sleep: Callable[[float], None]) -> None:
+    """Changes a module that has just loaded, if it is one of those where Blinka asks Linux or sleeps."""
+    match module.__name__:
+        case "adafruit_platformdetect":
+            detector = module.Detector
+            detector.get_cpuinfo_field = lambda _, field: (
+                f"{system.model.revision:x}" if field == "Revision" else None
+            )
+            detector.get_device_model = lambda _: system.files["/proc/device-tree/model"].decode()
+            detector.get_device_compatible = lambda _: system.files["/proc/device-tree/compatible"].decode()
+        case "adafruit_blinka.microcontroller.generic_linux.raspberry_pi_pin":
+            module._chip_paths = lambda: [
+                Path(path) for path in system.devices if path.startswith("/dev/gpiochip")
+            ]
+        case "adafruit_blinka.microcontroller.bcm283x.neopixel":
+            module.time = SimpleNamespace(sleep=sleep)

@@ -1,34 +1,28 @@
 """The real libraries, imported over the models as a new process would import them.
 
-Each run of the program has its own copy of every module that touches the lowest layer. The copies are in
-`sys.modules` only while an import lasts, so neither other rigs nor the rest of the program ever meet them.
+Each run of the program has its own copy of every module that touches the lowest layer, so neither other
+rigs nor the rest of the program ever meet its models.
 """
 
 import os
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from importlib import import_module
+from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
 from mastermind_hw.simulator.pi.blinka import Pio, modelled_gpiod, show_blinka_a_pi
 from mastermind_hw.simulator.pi.lgpio import Lgpio
 from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
+from mastermind_hw.simulator.pi.module_copies import ModuleCopies
 from mastermind_hw.simulator.pi.spidev import Spidev
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
 from mastermind_hw.simulator.pi.ws281x import Ws281x
 
-_PINS = ("gpiozero.pins.lgpio", "gpiozero.pins.local", "lgpio")
-_BLINKA = (
+_COPIED = (
+    *("gpiozero.pins.lgpio", "gpiozero.pins.local", "lgpio"),
     *("neopixel", "neopixel_write", "board", "digitalio", "microcontroller", "adafruit_blinka"),
-    *("adafruit_platformdetect", "adafruit_raspberry_pi5_neopixel_write", "gpiod", "_rpi_ws281x"),
+    *("adafruit_platformdetect", "adafruit_raspberry_pi5_neopixel_write", "gpiod"),
+    *("rpi_ws281x", "_rpi_ws281x", "Adafruit_PureIO"),
 )
-_FAMILIES = (_PINS, _BLINKA, ("rpi_ws281x", "_rpi_ws281x"), ("Adafruit_PureIO",))
-
-
-def _belongs(name: str, family: tuple[str, ...]) -> bool:
-    return name in family or name.partition(".")[0] in family
 
 
 class Libraries:
@@ -46,28 +40,22 @@ class Libraries:
             "adafruit_raspberry_pi5_neopixel_write": self.pio,
             "gpiod": modelled_gpiod(system, self.gpiod_lines),
         }
+        self._copies = ModuleCopies(_COPIED, self._modules, self._adapt)
 
     def load(self, name: str, importer: Callable[[str], Any]) -> Any:
         if name in self._system.absent_libraries:
             raise ModuleNotFoundError(f"No module named {name!r}")
-        if name in self._modules:
-            return self._modules[name]
-        family = next((family for family in _FAMILIES if _belongs(name, family)), None)
-        if family is None:
-            return importer(name)
-        import_module("gpiozero")  # shared, and so it must not be first met among the copies
-        with self._own_copies(family):
-            if family is _BLINKA and "adafruit_blinka" not in sys.modules:
-                show_blinka_a_pi(self._system, self._sleep)
-            module = importer(name)
-            if family is _PINS:
-                local: Any = import_module("gpiozero.pins.local")
-                local.get_pi_revision = lambda: self._system.model.revision
-            if name == "Adafruit_PureIO.spi":
-                module.ioctl = self.spidev.ioctl
-                path = SimpleNamespace(exists=self._system.devices.__contains__)
-                module.os = SimpleNamespace(path=path, open=self._open, O_RDWR=os.O_RDWR, environ=os.environ)
-        return module
+        return self._copies.load(name, importer)
+
+    def _adapt(self, module: Any) -> None:
+        """Points a copy that has just loaded at the modelled Pi, where it would ask Linux itself."""
+        show_blinka_a_pi(module, self._system, self._sleep)
+        if module.__name__ == "gpiozero.pins.local":
+            module.get_pi_revision = lambda: self._system.model.revision
+        elif module.__name__ == "Adafruit_PureIO.spi":
+            module.ioctl = self.spidev.ioctl
+            path = SimpleNamespace(exists=self._system.devices.__contains__)
+            module.os = SimpleNamespace(path=path, open=self._open, O_RDWR=os.O_RDWR, environ=os.environ)
 
     def _open(self, path: str, flags: int) -> int:
         if not self._system.may_use(path):
@@ -75,21 +63,3 @@ class Libraries:
         descriptor = max(self.descriptors, default=1000) + 1
         self.descriptors.add(descriptor)
         return descriptor
-
-    @contextmanager
-    def _own_copies(self, family: tuple[str, ...]) -> Iterator[None]:
-        def take_out() -> dict[str, Any]:
-            return {name: sys.modules.pop(name) for name in list(sys.modules) if _belongs(name, family)}
-
-        # Importing a module also names it in its package, and this package is shared.
-        package = vars(sys.modules["gpiozero.pins"])
-        names_before, theirs = dict(package), take_out()
-        sys.modules.update({name: module for name, module in self._modules.items() if _belongs(name, family)})
-        try:
-            yield
-        finally:
-            self._modules |= take_out()
-            sys.modules.update(theirs)
-            for name in package.keys() - names_before.keys():
-                del package[name]
-            package.update(names_before)

@@ -263,8 +263,10 @@ def test_a_time_out_at_the_start_is_plain_and_leaves_nothing_open():
 @pytest.mark.parametrize("board", ["RASPBERRY_PI_4B", "RASPBERRY_PI_5"])
 def test_the_spi_library_loads_where_blinka_finds_a_pi(board):
     loading = "from mastermind_hw.backends.pi.host import Host; Host().library('neopixel_spi')"
+    # Only Blinka's pins for a Pi import gpiod, and it may put off loading them until `board` is imported.
+    found_a_pi = "Host().library('board'); import sys; sys.modules['gpiod']"
     done = subprocess.run(
-        [sys.executable, "-c", f"{loading}; import sys; sys.modules['gpiod']"],
+        [sys.executable, "-c", f"{loading}; {found_a_pi}"],
         env=os.environ | {"BLINKA_FORCECHIP": "BCM2XXX", "BLINKA_FORCEBOARD": board},
         capture_output=True,
         text=True,
