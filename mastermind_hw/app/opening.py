@@ -20,6 +20,7 @@ from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import UntouchedCalibrationFile
 from mastermind_hw.storage.preferences_file import PreferencesFile
+from mastermind_hw.storage.training_file import Training
 
 _SIMULATOR = "mastermind_hw.simulator.simulated_console"  # loaded by name, so that no real console loads it
 
@@ -32,6 +33,7 @@ class Simulation(NamedTuple):
     keeps_state: bool = True  # otherwise it has no state folder
     rig: Any = None  # a modelled console that is built already
     same_sensors: bool = False  # the seed then chooses only the day and the placing
+    pegs: Training | None = None  # in a game, each peg reads as one of its label's rows
 
 
 def open_console(

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mastermind_hw.errors import quoted
+from mastermind_hw.errors import BadInput, quoted
 from mastermind_hw.registry import BACKENDS, advice_on_missing, backend_names, is_installed
 
 if TYPE_CHECKING:
     from mastermind_hw.settings.schema import Settings
+    from mastermind_hw.storage.training_file import Training
 
 FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
 
@@ -39,11 +40,39 @@ backend_option = click.option(
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), default=0, show_default=True, metavar="N", help="Fixes all chance."
 )
+_pegs = click.option(
+    "--pegs",
+    type=FILE,
+    metavar="FILE.csv",
+    help="Real readings, such as `mastermind record` writes, with a label for each colour. "
+    "Every simulated peg reads as one of its label's rows.",
+)
+_pegs_columns = click.option(
+    "--columns",
+    metavar="NAMES",
+    help="Which column is which, where the --pegs file does not say: r,g,b,-,label, with - for one to skip.",
+)
 
 
 def console_options(command: Callable[..., None]) -> Callable[..., None]:
     """--config and --state-dir, which every command takes, so that a script may always give them."""
     return _config(_state_dir(command))
+
+
+def pegs_options(command: Callable[..., None]) -> Callable[..., None]:
+    """--pegs and its --columns; `read_pegs` takes both."""
+    return _pegs(_pegs_columns(command))
+
+
+def read_pegs(pegs: Path | None, columns: str | None) -> "Training | None":
+    from mastermind_hw.storage.reading_columns import parse_columns
+    from mastermind_hw.storage.training_file import read_training
+
+    if pegs:
+        return read_training(pegs, None if columns is None else parse_columns(columns), tell)
+    if columns is not None:
+        raise BadInput("--columns is given without --pegs", "Name the file of readings with --pegs.")
+    return None
 
 
 def settings_in_force(config: Path | None, backend: str | None = None) -> "Settings":

@@ -14,6 +14,7 @@ from mastermind_hw.sensing.wider_scatter import STILL
 from mastermind_hw.text import counted, plain_name
 
 UNSURE = "unsure"
+EMPTY_LABEL = "empty"
 UNSURE_ONE_IN = 10
 OF_A_LABEL_ONE_IN = 3
 FEWEST_READINGS = 3  # of each label
@@ -25,8 +26,9 @@ BAR = (
 )
 
 
-def _key(label: str) -> str:
-    return "empty" if means_empty(label) else plain_name(label)
+def label_key(label: str) -> str:
+    """The one spelling by which a label is matched with another file's, or with a colour."""
+    return EMPTY_LABEL if means_empty(label) else plain_name(label)
 
 
 def _some(names: Sequence[str], joint: str = ", ") -> str:
@@ -41,8 +43,8 @@ class PegTrial:
         self, learnt: OfflineClassifier, taught: Floats, labels: Sequence[str], counts: Floats
     ) -> None:
         self._learnt, self._unlabelled = learnt, labels.count("")
-        trained = {_key(label): label for label in learnt.labels}
-        self._truths = [trained.get(_key(label), label) for label in labels if label]
+        trained = {label_key(label): label for label in learnt.labels}
+        self._truths = [trained.get(label_key(label), label) for label in labels if label]
         self._counts = counts[np.array([bool(label) for label in labels], dtype=bool)]
         namings = learnt.explain(self._counts)
         self._answers: dict[str, Counter[str]] = {
@@ -154,8 +156,8 @@ class PegTrial:
             for gap, one, other in pairs[:1]
         ]
 
-    def report(self) -> str:
-        """Ends with the verdict."""
+    def report(self, next_step: str) -> str:
+        """Ends with the verdict. `next_step` is given only for pegs that will do."""
         judged = len(self._namings)
         if self._faults:
             verdict = "these pegs and this sensor will not do as they are"
@@ -172,7 +174,7 @@ class PegTrial:
                 *self._closest(),
                 *self._caveats(),
             ],
-            ["What to change:", *changes] if changes else [],
+            ["What to change:", *changes] if changes else [next_step],
             [f"The bar: {BAR}.", f"Verdict: {verdict}."],
         ]
         return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)

@@ -10,12 +10,13 @@ from mastermind_hw.errors import CheckFailed
 from mastermind_hw.sensing.calibration import Calibration
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.hands import SimulatedHands
+from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import Rig, SimulatedClock, build_rig
 
 _REMEMBERED = 16
 
-_made: dict[tuple[str, str, int], Calibration] = {}
+_made: dict[tuple[str, str, int, str | None], Calibration] = {}
 
 
 def follow(guide: CalibrationGuide, rig: Rig, hands: SimulatedHands | None = None) -> None:
@@ -25,11 +26,11 @@ def follow(guide: CalibrationGuide, rig: Rig, hands: SimulatedHands | None = Non
         Ticker(board, activity).run(SimulatedClock(rig), partial((hands or rig.hands).obey, activity))
 
 
-def calibrated(settings: Settings, backend: str, seed: int) -> Calibration:
+def calibrated(settings: Settings, backend: str, seed: int, pegs: RecordedPegs | None = None) -> Calibration:
     """The calibration of the simulated console of this seed, made on another day than it is played."""
-    key = (settings.model_dump_json(), backend, seed)
+    key = (settings.model_dump_json(), backend, seed, pegs.digest if pegs else None)
     if key not in _made:
-        world = World(settings, seed)
+        world = World(settings, seed, pegs)
         world.holes.next_day()
         rig, guide = build_rig(backend, world), CalibrationGuide(settings, None, world.now)
         try:
@@ -38,7 +39,8 @@ def calibrated(settings: Settings, backend: str, seed: int) -> Calibration:
             rig.close()
         if not guide.result:
             why = guide.verdict or guide.task.sentence
-            raise CheckFailed("The simulated console could not be calibrated", f"{why}")
+            with_what = f" with the pegs of {pegs.path}" if pegs else ""
+            raise CheckFailed(f"The simulated console could not be calibrated{with_what}", why)
         if len(_made) >= _REMEMBERED:
             del _made[next(iter(_made))]
         _made[key] = guide.result

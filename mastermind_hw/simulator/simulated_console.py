@@ -22,6 +22,7 @@ from mastermind_hw.board.protocols import Board
 from mastermind_hw.settings.colours import as_hex
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
+from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import Rig, SimulatedClock, build_rig
 from mastermind_hw.simulator.store import SimulatorStore, SimulatorStoreOnDisk, bare_world
@@ -88,10 +89,11 @@ class SimulatedConsole(ModelledConsole):
         chance: Random | None = None,
         time_of_day: Callable[[], time] | None = None,
         rig: Callable[[World], Rig] | None = None,  # in the place of the backend's own model
+        pegs: RecordedPegs | None = None,  # in the place of the model's own
     ) -> None:
         store = store or SimulatorStore()
-        world = store.open_world(settings, seed)
-        store.ensure_calibration(settings, lambda: calibrated(settings, backend, world.seed))
+        world = store.open_world(settings, seed, pegs)
+        store.ensure_calibration(settings, lambda: calibrated(settings, backend, world.seed, pegs))
         super().__init__(settings, rig(world) if rig else build_rig(backend, world), store)
         self._thinker, self._time_of_day = thinker or Thinker(), time_of_day
         self._chance = chance or Random(seed)
@@ -178,6 +180,7 @@ def open_simulated(
 ) -> Console:
     """The simulated half of `app.opening.open_console`."""
     backend, seed = settings.backend, simulation.seed or 0
+    pegs = RecordedPegs(simulation.pegs, settings.colours) if simulation.pegs else None
     store = SimulatorStoreOnDisk(folder, command) if simulation.keeps_state else SimulatorStore()
     with ExitStack() as on_failure:
         on_failure.callback(store.close)
@@ -198,9 +201,10 @@ def open_simulated(
                 thinker=BackgroundThinker(),
                 chance=chance,
                 time_of_day=local_time,
+                pegs=pegs,
             )
             console.clock = clock
         else:
-            console = SimulatedConsole(settings, backend, seed, store=store)
+            console = SimulatedConsole(settings, backend, seed, store=store, pegs=pegs)
         on_failure.pop_all()
     return console

@@ -16,6 +16,7 @@ from mastermind_hw.errors import BadInput
 from mastermind_hw.sensing.calibration import Calibration
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.part_faults import PartFaults
+from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.storage.atomic_files import replace_file, unused_name
 from mastermind_hw.storage.calibration_file import CalibrationFile, CalibrationStore
@@ -34,7 +35,9 @@ _HoleName = Annotated[str, Field(pattern=r"^(code|[1-9]|1[0-2])\.[1-5]$")]
 class _Board(BaseModel):
     version: Literal[1] = 1
     seed: Annotated[int, Field(ge=0)]  # of its optics, which its calibration fits
+    recorded_pegs: str | None = None  # the digest of the `--pegs` file that its calibration fits
     pegs: dict[_HoleName, tuple[str, _Share]] = {}
+    strangers: dict[_HoleName, tuple[str, _Share]] = {}
     dead: list[_HoleName] = []
     shield: _Share = 0.0
     calibration_forgotten: bool = False
@@ -47,9 +50,9 @@ class _Board(BaseModel):
     stuck: list[Button] = []
     leak: _Share = 0.0
 
-    def bare_world(self, settings: Settings) -> World:
+    def bare_world(self, settings: Settings, pegs: RecordedPegs | None = None) -> World:
         """Its optics and faults, without its pegs."""
-        world, hole = World(settings, self.seed), Hole.parse
+        world, hole = World(settings, self.seed, pegs), Hole.parse
         world.holes.faults = PartFaults(
             set(map(hole, self.frozen)),
             {hole(name): share for name, share in self.lamps.items()},
@@ -78,8 +81,8 @@ class SimulatorStore:
         self._journal = Journal()
         self._forgotten = False  # the calibration was taken away on purpose
 
-    def open_world(self, settings: Settings, seed: int) -> World:
-        return World(settings, seed)
+    def open_world(self, settings: Settings, seed: int, pegs: RecordedPegs | None = None) -> World:
+        return World(settings, seed, pegs)
 
     def keep_world(self, world: World) -> None:
         """Called after each thing that hands do, and at the end."""
@@ -121,17 +124,23 @@ class SimulatorStoreOnDisk(SimulatorStore):
         self._closing = ExitStack()
         self._closing.enter_context(claim(self.folder, command, simulated=True))
 
-    def open_world(self, settings: Settings, seed: int) -> World:
+    def open_world(self, settings: Settings, seed: int, pegs: RecordedPegs | None = None) -> World:
         History(self.folder).refuse_newer()
         board = self._load() or _Board(seed=seed)
-        world = board.bare_world(settings)
+        world = board.bare_world(settings, pegs)
+        same_pegs = board.recorded_pegs == _digest_of_pegs(world)
+        if not same_pegs:
+            self._drop_calibration_for_other_pegs(pegs)
         world.holes.advance(-1.0)  # the pegs were put in long ago
         for hole, (colour, seating) in board.pegs.items():
             if colour in settings.colours:
                 world.holes.put(Hole.parse(hole), colour, seating)
+        for hole, (name, seating) in board.strangers.items():
+            if name in (*world.holes.strangers, *settings.colours):
+                world.holes.put(Hole.parse(hole), name, seating)
         world.holes.advance(0.0)
         world.shield.opening, self._forgotten = board.shield, board.calibration_forgotten
-        if self._path.exists():
+        if self._path.exists() and same_pegs:
             self._kept = deepcopy(self._state_of(world))
         self.keep_world(world)
         return world
@@ -141,9 +150,12 @@ class SimulatorStoreOnDisk(SimulatorStore):
         if (state := self._state_of(world)) == self._kept:
             return
         self._kept, faults = deepcopy(state), world.holes.faults
+        lying, strangers = world.holes.pegs.items(), world.holes.strangers
         board = _Board(
             seed=world.seed,
-            pegs={str(hole): peg for hole, peg in world.holes.pegs.items()},
+            recorded_pegs=_digest_of_pegs(world),
+            pegs={str(hole): peg for hole, peg in lying if peg.colour not in strangers},
+            strangers={str(hole): peg for hole, peg in lying if peg.colour in strangers},
             dead=[str(hole) for hole in sorted(world.holes.dead)],
             shield=world.shield.opening,
             calibration_forgotten=self._forgotten,
@@ -169,6 +181,20 @@ class SimulatorStoreOnDisk(SimulatorStore):
         super().close()
         self._closing.close()
 
+    def _drop_calibration_for_other_pegs(self, pegs: RecordedPegs | None) -> None:
+        """Before the board's file names the new pegs, so that a kill between the two does no harm."""
+        if not self.calibrations.load():
+            return
+        fault = f"The calibration in {self.folder} was made with other pegs than "
+        fault += f"those of {pegs.path}" if pegs else "the model's own"
+        try:
+            self.calibrations.forget()
+        except OSError as error:
+            raise BadInput(
+                f"{fault}, and cannot be removed: {error.strerror}", "Name another --state-dir."
+            ) from None
+        log.warning("%s, so the simulated console is calibrated anew.", fault)
+
     def _load(self) -> _Board | None:
         try:
             with self._path.open("rb") as file:
@@ -188,6 +214,11 @@ class SimulatorStoreOnDisk(SimulatorStore):
     def _state_of(self, world: World) -> object:
         holes = world.holes
         return holes.pegs, holes.dead, holes.faults, holes.room_light, world.shield.state, self._forgotten
+
+
+def _digest_of_pegs(world: World) -> str | None:
+    recorded = world.holes.optics.recorded
+    return recorded.digest if recorded else None
 
 
 def bare_world(folder: Path | None, settings: Settings, seed: int) -> World:

@@ -19,6 +19,7 @@ from mastermind_hw.simulator.scenario.runner import vocabulary_of
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.text import plain_name
 
+_STRANGER = (128, 128, 128)  # how a peg that is not of the set is drawn
 _NEXT_MOVES = {
     "menu": "press ok  |  press white  |  start rules=two games=4",
     "code": "code {pegs}, then: press ok",
@@ -59,8 +60,8 @@ def _hides_the_code(console: SimulatedConsole, row: int) -> bool:
 
 
 def _chip(console: SimulatedConsole, colour: str, half: bool = False) -> Text:
-    look = console.settings.led_colours()[colour]
-    letters = initials(console.settings.colours)[colour]
+    look = console.settings.led_colours().get(colour, _STRANGER)
+    letters = initials(console.settings.colours).get(colour, "?")
     ink = "black" if 0.3 * look[0] + 0.6 * look[1] + 0.1 * look[2] > 110 else "bright_white"
     return Text(f"{'/' if half else ' '}{letters:<2}", f"bold {ink} on {as_hex(look)}")
 

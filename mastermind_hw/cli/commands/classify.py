@@ -1,3 +1,4 @@
+import shlex
 from collections import Counter
 from pathlib import Path
 
@@ -42,11 +43,12 @@ def command(
 
     import numpy as np
 
-    from mastermind_hw.sensing.offline_classifier import OfflineClassifier, WhyUnsure, usable
+    from mastermind_hw.sensing.offline_classifier import OfflineClassifier, WhyUnsure
     from mastermind_hw.sensing.peg_trial import PegTrial
     from mastermind_hw.sensing.unsure_reasons import reasons_for
     from mastermind_hw.storage.reading_columns import parse_columns
     from mastermind_hw.storage.reading_files import read_recording
+    from mastermind_hw.storage.training_file import read_training, remark_on_lines
 
     if config:
         settings_in_force(config)
@@ -54,24 +56,20 @@ def command(
         raise BadInput("--columns is given more than twice", "Give it once for both files, or once for each.")
     roles = [parse_columns(names) for names in columns]
     of_train, of_readings = (roles[0], roles[-1]) if roles else (None, None)
-    taught = read_recording(train, labelled=True, roles=of_train, say=tell)
+    taught = read_training(train, of_train, tell)
     asked = read_recording(readings, labelled=check, gaps=True, roles=of_readings, say=tell)
     if check and not any(asked.labels):
         raise BadInput(f"{readings} has no labelled reading", "Label them, or leave out --check.")
-    good = usable(taught.counts)
-    if not good.any():
-        raise BadInput(f"{train} has no reading to learn from", "Record a few of each colour.")
-    if left_out := list(compress(taught.lines, ~good)):
-        _remark(train, left_out, "left out as all zero, negative, saturated or absurd")
     if gaps := list(compress(asked.lines, np.isnan(asked.counts.max(axis=1)))):
-        _remark(readings, gaps, "unsure, because a number is missing")
-    learnt = OfflineClassifier(list(compress(taught.labels, good)), taught.counts[good])
-    sizes = Counter(compress(taught.labels, good))
+        tell(remark_on_lines(readings, gaps, "unsure, because a number is missing"))
+    learnt = OfflineClassifier(taught.labels, taught.counts)
+    sizes = Counter(taught.labels)
     if max(sizes.values()) > 1 and (lone := [quoted(label) for label, size in sizes.items() if size == 1]):
         tell(f"{train}: only one row teaches {', '.join(lone[:9])}. Is that a colour?")
     if check:
         trial = PegTrial(learnt, taught.counts, asked.labels, asked.counts)
-        click.echo(trial.report())
+        play = ["mastermind", "play", "--pegs", str(train), *(("--columns", columns[0]) if columns else ())]
+        click.echo(trial.report(f"Next, try them on a whole simulated console: {shlex.join(play)}"))
         click.get_current_context().exit(0 if trial.will_do else 1)
     for one, other in learnt.too_close:
         tell(f"Too close to tell apart: {one} and {other}.")
@@ -84,8 +82,3 @@ def command(
         tell(f"Unsure of {len(unsure):,} of {counted(len(namings), 'reading')}:")
         for reason in reasons_for(namings):
             tell(f"- {reason}")
-
-
-def _remark(path: Path, lines: list[int], words: str) -> None:
-    more = f", and {len(lines) - 1} more like it" if len(lines) > 1 else ""
-    tell(f"{path}: line {lines[0]}: {words}{more}.")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from mastermind_hw.cli.options import console_options, tell, warn_of
+from mastermind_hw.cli.options import console_options, pegs_options, read_pegs, tell, warn_of
 
 
 @click.command()
@@ -20,11 +20,18 @@ from mastermind_hw.cli.options import console_options, tell, warn_of
 )
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @console_options
+@pegs_options
 @click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", help="Fixes the computer's codes and guesses."
 )
 def command(
-    port: int | None, no_browser: bool, config: Path | None, state_dir: Path | None, seed: int | None
+    port: int | None,
+    no_browser: bool,
+    config: Path | None,
+    state_dir: Path | None,
+    pegs: Path | None,
+    columns: str | None,
+    seed: int | None,
 ) -> None:
     """Play on a simulated console in the browser.
 
@@ -42,10 +49,11 @@ def command(
     warn_of(settings)
     if port is not None:
         settings = settings.model_copy(update={"web": settings.web.model_copy(update={"port": port})})
+    simulation = Simulation(seed=seed, pegs=read_pegs(pegs, columns))
     with ExitStack() as stack:
         folder = state_dir or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="mastermind-")))
         console = stack.enter_context(
-            open_console("play", settings, folder, Simulation(seed=seed), game=True, clock=clock)
+            open_console("play", settings, folder, simulation, game=True, clock=clock)
         )
         page = stack.enter_context(closing(PageServer(console, has_hands=True)))
         for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

@@ -11,11 +11,20 @@ from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from mastermind_hw.cli.options import backend_option, console_options, seed_option, tell, warn_of
+from mastermind_hw.cli.options import (
+    backend_option,
+    console_options,
+    pegs_options,
+    read_pegs,
+    seed_option,
+    tell,
+    warn_of,
+)
 from mastermind_hw.errors import BadInput, ConsoleError
 from mastermind_hw.text import read_text
 
 if TYPE_CHECKING:
+    from mastermind_hw.app.opening import Simulation
     from mastermind_hw.settings.schema import Settings
     from mastermind_hw.simulator.scenario.actions import Hands
 
@@ -26,9 +35,16 @@ _VERDICTS = {0: ("passed", "green"), 1: ("failed", "red"), 2: ("unusable", "red"
 @click.argument("paths", metavar="[PATH]...", type=click.Path(readable=False, allow_dash=True), nargs=-1)
 @console_options
 @backend_option
+@pegs_options
 @seed_option
 def command(
-    paths: tuple[str, ...], config: Path | None, state_dir: Path | None, backend: str | None, seed: int
+    paths: tuple[str, ...],
+    config: Path | None,
+    state_dir: Path | None,
+    backend: str | None,
+    pegs: Path | None,
+    columns: str | None,
+    seed: int,
 ) -> None:
     """Run scenarios on simulated time.
 
@@ -38,12 +54,14 @@ def command(
     Several files, or every *.scenario in a folder, each get a fresh console and a line with their verdict.
     All are run, and the status is the worst.
     """
+    from mastermind_hw.app.opening import Simulation
     from mastermind_hw.settings.files import load_settings
 
     settings = load_settings(config, backend or "sim")
+    simulation = Simulation(always=True, seed=seed, pegs=read_pegs(pegs, columns))
     first, *others = paths or ["-"]
     if not others and (first == "-" or not os.path.isdir(first)):
-        _run_one(first, settings, state_dir, seed)
+        _run_one(first, settings, state_dir, simulation)
         return
     if "-" in paths:
         raise BadInput("Standard input cannot be one of several scenarios", "Give - alone, or name a file.")
@@ -53,17 +71,20 @@ def command(
             "To go on from one to the next, run them one at a time."
         )
     warn_of(settings)
-    statuses = Counter(_run_each(paths, partial(_run_afresh, settings=settings, seed=seed)))
+    if pegs:
+        with _hands(settings, None, simulation):
+            pass  # pegs that will not do are reported once, and not as a fault of each scenario
+    statuses = Counter(_run_each(paths, partial(_run_afresh, settings=settings, simulation=simulation)))
     tell(", ".join(f"{statuses[status]:,} {_VERDICTS[status][0]}" for status in sorted(statuses)) + ".")
     sys.exit(max(statuses))
 
 
-def _run_one(file: str, settings: "Settings", state_dir: Path | None, seed: int) -> None:
+def _run_one(file: str, settings: "Settings", state_dir: Path | None, simulation: "Simulation") -> None:
     from mastermind_hw.simulator.scenario.runner import run_stream, run_text
 
     text = None if file == "-" else read_text(Path(file))
     warn_of(settings)
-    with _hands(settings, state_dir, seed) as hands:
+    with _hands(settings, state_dir, simulation) as hands:
 
         def done(shown: dict[str, Any] | None) -> None:
             _print_shown(shown)
@@ -107,11 +128,11 @@ def _run_each(paths: Sequence[str], run: Callable[[Path], None]) -> Iterator[int
                 yield _report(file)
 
 
-def _run_afresh(file: Path, settings: "Settings", seed: int) -> None:
+def _run_afresh(file: Path, settings: "Settings", simulation: "Simulation") -> None:
     from mastermind_hw.simulator.scenario.runner import run_text
 
     text = read_text(file)
-    with _hands(settings, None, seed) as hands:
+    with _hands(settings, None, simulation) as hands:
         run_text(hands, text, str(file), _print_shown, _warn)
 
 
@@ -125,12 +146,12 @@ def _report(path: Path, error: ConsoleError | None = None) -> int:
 
 
 @contextmanager
-def _hands(settings: "Settings", state_dir: Path | None, seed: int) -> Iterator["Hands"]:
-    from mastermind_hw.app.opening import Simulation, open_console
+def _hands(settings: "Settings", state_dir: Path | None, simulation: "Simulation") -> Iterator["Hands"]:
+    from mastermind_hw.app.opening import open_console
     from mastermind_hw.simulator.scenario.actions import Hands
     from mastermind_hw.simulator.simulated_console import SimulatedConsole
 
-    simulation = Simulation(always=True, seed=seed, keeps_state=state_dir is not None)
+    simulation = simulation._replace(keeps_state=state_dir is not None)
     with open_console("simulate", settings, state_dir, simulation, game=True) as console:
         yield Hands(cast(SimulatedConsole, console))
 

@@ -6,10 +6,13 @@ import numpy as np
 from mastermind_hw.board.frame import Leds
 from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, KEY_COUNT, PLACES, ROWS, Hole, slots_of
 from mastermind_hw.board.inputs import Floats
+from mastermind_hw.errors import BadInput, did_you_mean, quoted
 from mastermind_hw.settings.colours import looks_of
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.optics import OPTICS
 from mastermind_hw.simulator.physics.part_faults import PartFaults
+from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
+from mastermind_hw.text import plain_name
 
 SLIDING_IN = 0.08  # seconds for which a peg on its way is half seated
 HAND_REACH = 3  # rows on either side of a hand's middle that it shades
@@ -19,7 +22,7 @@ HISTORY_S = 1.0  # seconds of light that an integration can still reach back to
 class Peg(NamedTuple):
     """A peg in a hole, and how far in it sits."""
 
-    colour: str
+    colour: str  # or a stranger's name
     seating: float = 1.0
 
 
@@ -29,16 +32,20 @@ class HoleLight:
     Holes are physical ones. Every change takes effect at the time last given to `advance`.
     """
 
-    def __init__(self, settings: Settings, seed: int) -> None:
-        self.optics = OPTICS[settings.sensors.view](seed, settings.board.holes)
+    def __init__(self, settings: Settings, seed: int, recorded: RecordedPegs | None = None) -> None:
+        self.optics = OPTICS[settings.sensors.view](seed, settings.board.holes, recorded)
         self.pegs: dict[Hole, Peg] = {}
         self.dead: set[Hole] = set()
         self.faults = PartFaults()  # call `relight` after a change
         self.room_light = 1.0
         self.lamps = (not settings.lamps.switched,) * 2  # of the guess rows, and of the code row
         self._switched = settings.lamps.switched
-        self._looks = looks_of(settings.colours)
-        self._surfaces = self.optics.backdrops.copy()
+        looks = {name: name for name in settings.colours} if recorded else looks_of(settings.colours)
+        known = dict.fromkeys([*(recorded.rows if recorded else ()), *self.optics.surfaces])
+        self.strangers = tuple(name for name in known if name not in looks.values())  # pegs not of the set
+        self._looks = looks | {name: name for name in self.strangers}
+        self._empties = np.array([self.optics.emptied(slot) for slot in range(HOLE_COUNT)])
+        self._surfaces = self._empties.copy()
         self._seatings = np.zeros(HOLE_COUNT)
         self._spill = np.zeros((HOLE_COUNT, 3))
         self._landing: dict[Hole, tuple[float, Floats]] = {}  # when each peg will be in, and how it looks
@@ -51,6 +58,19 @@ class HoleLight:
     def at_rest(self) -> bool:
         return not (self._landing or self._hand)
 
+    def stranger_named(self, word: str) -> str:
+        """One of `strangers`, however it was typed."""
+        name = plain_name(" ".join(word.split()))
+        if name in self.strangers:
+            return name
+        choices = f"Strangers: {', '.join(self.strangers)}."
+        if name in self._looks or name in self._looks.values():
+            raise BadInput(f"{quoted(word)} is a peg of the set, and no stranger", f"Use `put`. {choices}")
+        raise BadInput(
+            f"{quoted(word)} is no surface of the model, and no peg of a --pegs file",
+            f"{did_you_mean(name, self.strangers)} {choices}",
+        )
+
     def put(self, hole: Hole, colour: str, seating: float = 1.0) -> None:
         self.pegs[hole], peg = Peg(colour, seating), self.optics.seated(hole.slot, self._looks[colour])
         self._landing[hole] = (self._now + SLIDING_IN, peg)
@@ -59,7 +79,8 @@ class HoleLight:
     def take(self, hole: Hole) -> None:
         if self.pegs.pop(hole, None):
             self._landing.pop(hole, None)
-            self._show(hole, self.optics.backdrops[hole.slot], 0)
+            self._empties[hole.slot] = self.optics.emptied(hole.slot)
+            self._show(hole, self._empties[hole.slot], 0)
 
     def set_room_light(self, level: float) -> None:
         """1 is a living room; 0 is darkness."""
@@ -118,8 +139,8 @@ class HoleLight:
         raise ValueError(f"the light at {began} s is forgotten")
 
     def _show(self, hole: Hole, peg: Floats, seating: float) -> None:
-        backdrop = self.optics.backdrops[hole.slot]
-        self._surfaces[hole.slot] = backdrop + seating * (peg - backdrop)
+        empty = self._empties[hole.slot]
+        self._surfaces[hole.slot] = empty + seating * (peg - empty)
         self._seatings[hole.slot], self._changed = seating, True
 
     def _light(self) -> Floats:

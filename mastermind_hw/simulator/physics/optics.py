@@ -7,6 +7,7 @@ import numpy as np
 from mastermind_hw.board.holes import HOLE_COUNT, PLACES
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.simulator.physics.part_faults import PartFaults, of_each_hole
+from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 
 # Counts of a white card under the lamp, for one integration at a gain of 1: red, green, blue, clear.
 WHITE = np.array([0.364, 0.339, 0.297, 1.01]) * 1600
@@ -62,7 +63,8 @@ _CLEAR = np.column_stack([np.eye(3), WHITE[:3] / WHITE[:3].sum()])  # adds the c
 class Optics:
     """One console's own gains and offsets, and today's drift. Each sensor sees its peg from the side."""
 
-    def __init__(self, seed: int, holes: int = PLACES) -> None:
+    def __init__(self, seed: int, holes: int = PLACES, recorded: RecordedPegs | None = None) -> None:
+        self.recorded = recorded  # its labels take the place of the surfaces of the same names
         self._is_hole = (np.arange(PLACES) < holes)[:, None]
         self._chance = chance = np.random.default_rng([seed, 1])
         self.placing = CAREFUL
@@ -84,7 +86,13 @@ class Optics:
 
     def seated(self, slot: int, look: str) -> Floats:
         """What the sensor of this slot sees of a new peg that is fully in."""
-        seen: Floats = self.insertions([look])[0]
+        rows = self.recorded.rows.get(look) if self.recorded else None
+        return self._in_hole(slot, self.insertions([look])[0] if rows is None else self._one_of(rows))
+
+    def emptied(self, slot: int) -> Floats:
+        """What the sensor of this slot sees until the next peg goes in."""
+        rows = self.recorded.empty if self.recorded else None
+        seen: Floats = self.backdrops[slot] if rows is None else self._in_hole(slot, self._one_of(rows))
         return seen
 
     def room_share(self, seatings: Floats) -> Floats | float:
@@ -121,6 +129,14 @@ class Optics:
         seen: Floats = surfaces + cover[:, None] * HAND_ECHO * (SKIN @ _CLEAR)
         return seen
 
+    def _in_hole(self, slot: int, surface: Floats) -> Floats:
+        return surface
+
+    def _one_of(self, rows: Floats) -> Floats:
+        """A recorded row has its placing in it already, so no scatter is added."""
+        row: Floats = rows[self._chance.integers(len(rows))]
+        return row if len(row) == len(WHITE) else row @ _CLEAR
+
     def _scattered(self, scatter: Scatter, count: int) -> Floats:
         draws = self._chance.standard_normal((count, 4))
         return (1 + scatter.common * draws[:, :1]) * (1 + scatter.each * draws[:, 1:])
@@ -129,16 +145,16 @@ class Optics:
 class OpticsFromBelow(Optics):
     """Each sensor looks up through an open hole, at a peg's foot or at the room."""
 
-    def __init__(self, seed: int, holes: int = PLACES) -> None:
-        super().__init__(seed, holes)
+    def __init__(self, seed: int, holes: int = PLACES, recorded: RecordedPegs | None = None) -> None:
+        super().__init__(seed, holes, recorded)
         self.backdrops = (OPEN_HOLE * self._scattered(_WALLS, HOLE_COUNT)) @ _CLEAR
         warmth = self._chance.uniform(-0.1, 0.4)  # from daylight to a filament
         self._room_tint = np.array([1 + warmth, 1, 1 - warmth]) @ _CLEAR
         self.new_hand()
 
-    def seated(self, slot: int, look: str) -> Floats:
+    def _in_hole(self, slot: int, surface: Floats) -> Floats:
         """The hole's own stray light is in every reading."""
-        seen: Floats = super().seated(slot, look) + self.backdrops[slot] - OPEN_HOLE @ _CLEAR
+        seen: Floats = np.maximum(surface + self.backdrops[slot] - OPEN_HOLE @ _CLEAR, 0)
         return seen
 
     def room_share(self, seatings: Floats) -> Floats:

@@ -1,0 +1,37 @@
+"""A file of labelled readings to learn from: what `classify` trains on, and what `--pegs` names."""
+
+from collections.abc import Callable
+from itertools import compress
+from pathlib import Path
+from typing import NamedTuple
+
+from mastermind_hw.board.inputs import Floats
+from mastermind_hw.errors import BadInput
+from mastermind_hw.sensing.offline_classifier import usable
+from mastermind_hw.storage.reading_files import read_recording
+
+
+class Training(NamedTuple):
+    """The usable rows of one file, each with its label."""
+
+    path: Path
+    labels: list[str]
+    counts: Floats  # red, green, blue, and clear if the file has it
+
+
+def remark_on_lines(path: Path, lines: list[int], words: str) -> str:
+    more = f", and {len(lines) - 1} more like it" if len(lines) > 1 else ""
+    return f"{path}: line {lines[0]}: {words}{more}."
+
+
+def read_training(
+    path: Path, roles: list[str] | None = None, say: Callable[[str], None] = lambda _: None
+) -> Training:
+    """`roles` are those of `--columns`. `say` is told of what was left out."""
+    labels, counts, lines = read_recording(path, labelled=True, roles=roles, say=say)
+    good = usable(counts)
+    if not good.any():
+        raise BadInput(f"{path} has no reading to learn from", "Record a few of each colour.")
+    if left_out := list(compress(lines, ~good)):
+        say(remark_on_lines(path, left_out, "left out as all zero, negative, saturated or absurd"))
+    return Training(path, list(compress(labels, good)), counts[good])
