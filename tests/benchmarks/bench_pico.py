@@ -4,6 +4,7 @@ import argparse
 from functools import partial
 from random import Random
 from statistics import median
+from unittest import SkipTest
 
 from firmware_bridge.chips import DRIVEN
 from mastermind_hw.app.clock import TICK
@@ -15,12 +16,12 @@ from tests.backends.bridge.desk import BUSY
 from tests.firmware_bridge.real_speed import (
     EMULATED_SWEEP_MS,
     HARDSHIPS,
-    RELEASED,
     TimedDesk,
     calibrate_and_play,
     the_released_hosts_pace,
     timed_hands,
 )
+from tests.released.old_firmware import old_firmware
 from tests.soak.player import ClumsyPlayers
 
 METHOD = """\
@@ -31,7 +32,7 @@ LONGEST_SWEEP_MS, LONGEST_LIVE_MS, KEYS_WITHIN_MS = 200, 50, 400
 
 
 def check_the_model(seconds):
-    with the_released_hosts_pace(), TimedDesk(RELEASED) as desk:
+    with the_released_hosts_pace(), TimedDesk(old_firmware()) as desk:
         sweep = desk.gaps_ms(seconds).mean()
         flash = [desk.holes_in_a_flash() for _ in range(2)][-1]
     print(
@@ -133,10 +134,19 @@ def play(chip, count, games):
 
 
 def play_on_the_released_firmware():
-    with timed_hands(rig=lambda world: TimedBridgeRig(world).install(RELEASED)) as hands:
+    with timed_hands(rig=lambda world: TimedBridgeRig(world).install(old_firmware())) as hands:
         calibrate_and_play(hands)
         waits = keys_after_ok_ms(hands, 11)
     print(f"the firmware of 3b9efef passes too; its keys follow within {max(waits):.0f} ms")
+
+
+def with_old_firmware(check):
+    """Its result. Without the git history it is left out, which is said and is no failure."""
+    try:
+        return check()
+    except SkipTest as reason:
+        print(f"Left out: {reason}")
+        return True
 
 
 def main():
@@ -145,13 +155,14 @@ def main():
     short = parser.parse_args().short
     chips, seconds = list(DRIVEN)[: 1 if short else None], 2 if short else 10
     print(METHOD)
-    met = [check_the_model(seconds), *(scan(chip, seconds, chip == chips[0]) for chip in chips)]
+    met = [with_old_firmware(partial(check_the_model, seconds))]
+    met += [scan(chip, seconds, chip == chips[0]) for chip in chips]
     met.append(presses(10 if short else 200))
     for chip in chips:
         in_time = play(chip, 3 if short else 33, 0 if short or chip != chips[0] else 5)
         met.append(in_time or chip != chips[0])
     if not short:
-        play_on_the_released_firmware()
+        with_old_firmware(play_on_the_released_firmware)
     raise SystemExit(not all(met))
 
 

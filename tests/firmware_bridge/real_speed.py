@@ -1,6 +1,5 @@
 """The full console with its display, on a Pico at its real speed."""
 
-from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
@@ -21,8 +20,7 @@ from tests.backends.bridge.desk import BUSY, Desk
 from tests.firmware_bridge.bench import TICK
 from tests.soak.referee import WatchedMachine
 
-RELEASED = Path(__file__).parents[1] / "released" / "3b9efef" / "firmware_bridge"
-EMULATED_SWEEP_MS = 476  # of that firmware, on the emulator
+EMULATED_SWEEP_MS = 476  # of the firmware of 3b9efef, on the emulator
 PRESS_S = 0.05
 
 

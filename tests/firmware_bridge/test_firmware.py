@@ -18,7 +18,7 @@ from mastermind_hw.simulator.pico.cable import FIFO, HOST_BUFFER
 from mastermind_hw.simulator.pico.interpreter import Blocked, Interpreter
 from tests.backends.bridge.desk import BUSY, Desk
 from tests.firmware_bridge.bench import STARTER
-from tests.firmware_bridge.real_speed import RELEASED
+from tests.released.old_firmware import old_firmware
 
 SOURCES = sorted(FIRMWARE.glob("*.py"))
 DISPLAY = "[display]\nfitted = true\n"
@@ -172,10 +172,10 @@ def test_the_display_turns_its_pages_and_is_found_again_after_losing_power(upsid
 
 
 @pytest.mark.parametrize(
-    ("firmware", "misreads"), [(RELEASED, True), (FIRMWARE, False)], ids=["3b9efef", "ours"]
+    ("firmware", "misreads"), [(old_firmware, True), (lambda: FIRMWARE, False)], ids=["3b9efef", "ours"]
 )
 def test_a_refused_selection_does_not_pass_the_former_sensor_off_for_the_next(firmware, misreads):
-    desk, hole = Desk(rig=lambda world: BridgeRig(world).install(firmware)), Hole(13, 3)
+    desk, hole = Desk(rig=lambda world: BridgeRig(world).install(firmware())), Hole(13, 3)
     holes, desk.frame = desk.world.holes, BUSY
     for alike in (holes.optics.gain, holes.optics.offset, holes.optics.backdrops):
         alike[:] = alike[0]

@@ -15,10 +15,10 @@ from tests.backends.bridge.desk import BUSY
 from tests.firmware_bridge.real_speed import (
     EMULATED_SWEEP_MS,
     HARDSHIPS,
-    RELEASED,
     TimedDesk,
     the_released_hosts_pace,
 )
+from tests.released.old_firmware import old_firmware
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def desk():
 
 
 def test_the_model_makes_the_released_firmware_as_slow_as_the_emulator_did():
-    with the_released_hosts_pace(), TimedDesk(RELEASED) as desk:
+    with the_released_hosts_pace(), TimedDesk(old_firmware()) as desk:
         assert desk.started_in == pytest.approx(3.2, rel=0.2)
         assert desk.gaps_ms(1.5).mean() == pytest.approx(EMULATED_SWEEP_MS, rel=0.2)
         assert desk.holes_in_a_flash() < 30

@@ -1,4 +1,4 @@
-"""A Pico that still has the firmware of release 3b9efef, whose files are kept unchanged beside this one."""
+"""A Pico that still has the firmware of release 3b9efef."""
 
 import logging
 
@@ -13,16 +13,19 @@ from mastermind_hw.web import messages
 from mastermind_hw.web.secrecy import Secrecy
 from tests.backends.bridge.desk import Desk
 from tests.doctor.clinic import CLASSIC
-from tests.firmware_bridge.real_speed import RELEASED, full_console
+from tests.firmware_bridge.real_speed import full_console
+from tests.released.old_firmware import old_firmware
 from tests.service.test_ailments import Owner
 
 
 def test_it_plays_on_and_the_log_the_status_and_the_page_say_to_replace_it(caplog):
-    assert build_of(RELEASED) == "f7333f7f2c88"
+    assert build_of(old_firmware()) == "f7333f7f2c88"
     caplog.set_level(logging.INFO, "mastermind_hw")
     settings, owner, store = parse_settings(full_console()), Owner(caplog), SimulatorStore()
     store.calibrations.save(calibrated(settings, "sim", 0))
-    console = SimulatedConsole(settings, "bridge", store=store, rig=lambda w: BridgeRig(w).install(RELEASED))
+    console = SimulatedConsole(
+        settings, "bridge", store=store, rig=lambda w: BridgeRig(w).install(old_firmware())
+    )
     console.observers.append(SystemdReporter(owner))
 
     def on_the_page():
@@ -53,7 +56,7 @@ def test_it_plays_on_and_the_log_the_status_and_the_page_say_to_replace_it(caplo
 
 
 def test_on_a_board_that_it_does_not_know_the_advice_is_given_without_a_link():
-    desk = Desk(CLASSIC, layout="", rig=lambda world: BridgeRig(world).install(RELEASED))
+    desk = Desk(CLASSIC, layout="", rig=lambda world: BridgeRig(world).install(old_firmware()))
     for inputs in desk.run(3)[10:]:
         assert not inputs.linked
         assert "`mastermind firmware install`" in inputs.advice

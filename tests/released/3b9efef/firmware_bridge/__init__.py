@@ -1,1 +1,0 @@
-"""MicroPython for a Raspberry Pi Pico. The scanner and the protocol also run on the Pi."""
