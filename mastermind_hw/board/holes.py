@@ -21,9 +21,6 @@ def hole_names(board: BoardSize) -> str:
     return f"1.1 to {board.rows}.{board.holes}, and code.1 to code.{board.holes}"
 
 
-HOLE_NAMES = hole_names(STANDARD)
-
-
 class Hole(NamedTuple):
     """One hole of the board. Row and place count from 1."""
 
