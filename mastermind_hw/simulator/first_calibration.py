@@ -38,7 +38,7 @@ def calibrated(settings: Settings, backend: str, seed: int, pegs: RecordedPegs |
         finally:
             rig.close()
         if not guide.result:
-            why = guide.verdict or guide.task.sentence
+            why = guide.verdict or f"It got no further than this step: {guide.task.sentence}"
             with_what = f" with the pegs of {pegs.path}" if pegs else ""
             raise CheckFailed(f"The simulated console could not be calibrated{with_what}", why)
         if len(_made) >= _REMEMBERED:

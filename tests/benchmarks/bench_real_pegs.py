@@ -60,15 +60,18 @@ def best_separated(recording):
 
 
 def sets_of_pegs():
-    """By name, a recording and the labels to play with."""
+    """By name, a recording and the labels to play with. Only "with empty" replaces the backdrop."""
     sets = {}
     for name in sorted(path.parent.name for path in Path(FOLDER).glob("*/train.csv")):
         recording = whole_recording(name)
         if name == "cards":
             eight = best_separated(recording)
             sets[SEPARATED] = without_empty(recording), eight
-            sets["the same with their empty rows"] = recording, eight
-        sets[name] = recording, peg_labels(recording)[:MOST_COLOURS]
+            sets[f"{SEPARATED}, with empty"] = recording, eight
+        colours = peg_labels(recording)[:MOST_COLOURS]
+        sets[name] = without_empty(recording), colours
+        if "empty" in recording.labels and len(colours) >= FEWEST_COLOURS:
+            sets[f"{name}, with empty"] = recording, colours
     return sets
 
 
@@ -89,7 +92,7 @@ class Players:
         guesses = [self.random_row() for _ in range(self.chance.randint(2, 6))]
         guesses = [*(guess for guess in guesses if guess != code), code]
         self.tally["games"] += 1
-        hands.clear()
+        self.back_to_the_menu()
         hands.start(games=1)
         if not self.enter("code", code):
             return
@@ -102,15 +105,23 @@ class Players:
             if state["phase"] != "guess":
                 return
 
+    def back_to_the_menu(self):
+        self.hands.clear()
+        if self.hands.show()["phase"] != "menu":
+            self.hands.hold("red+white")
+        self.hands.expect(phase="menu")
+
     def random_row(self):
         return self.chance.choices(self.settings.colours, k=self.settings.board.holes)
 
     def enter(self, row, pegs):
         """Lays a row and presses ok until the console takes it. False if it never does."""
         hands, before = self.hands, self.progress()
-        if self.settings.sensors.code == "row":
-            hands.clear()
-        hands.code(pegs) if row == "code" else hands.row(row, pegs)
+        if row == "code":
+            hands.code(pegs)
+        else:
+            hands.row(row, ["-"] * len(pegs))  # where a row is reused, every peg goes in afresh
+            hands.row(row, pegs)
         self.tally["pegs"] += len(pegs)
         for _ in range(TRIES):
             hands.press("ok")

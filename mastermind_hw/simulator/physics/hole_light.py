@@ -6,13 +6,11 @@ import numpy as np
 from mastermind_hw.board.frame import Leds
 from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, KEY_COUNT, PLACES, ROWS, Hole, slots_of
 from mastermind_hw.board.inputs import Floats
-from mastermind_hw.errors import BadInput, did_you_mean, quoted
 from mastermind_hw.settings.colours import looks_of
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.optics import OPTICS
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
-from mastermind_hw.text import plain_name
 
 SLIDING_IN = 0.08  # seconds for which a peg on its way is half seated
 HAND_REACH = 3  # rows on either side of a hand's middle that it shades
@@ -57,19 +55,6 @@ class HoleLight:
     @property
     def at_rest(self) -> bool:
         return not (self._landing or self._hand)
-
-    def stranger_named(self, word: str) -> str:
-        """One of `strangers`, however it was typed."""
-        name = plain_name(" ".join(word.split()))
-        if name in self.strangers:
-            return name
-        choices = f"Strangers: {', '.join(self.strangers)}."
-        if name in self._looks or name in self._looks.values():
-            raise BadInput(f"{quoted(word)} is a peg of the set, and no stranger", f"Use `put`. {choices}")
-        raise BadInput(
-            f"{quoted(word)} is no surface of the model, and no peg of a --pegs file",
-            f"{did_you_mean(name, self.strangers)} {choices}",
-        )
 
     def put(self, hole: Hole, colour: str, seating: float = 1.0) -> None:
         self.pegs[hole], peg = Peg(colour, seating), self.optics.seated(hole.slot, self._looks[colour])

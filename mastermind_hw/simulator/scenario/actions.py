@@ -14,10 +14,12 @@ from mastermind_hw.settings.files import load_settings, parse_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.hands import WORN_OPENING_S
 from mastermind_hw.simulator.physics.hole_light import Peg
+from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.scenario import arguments
 from mastermind_hw.simulator.scenario.comparisons import Comparison, check_field, read_comparisons
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.simulator.time_skipper import TimeSkipper
+from mastermind_hw.storage.training_file import read_training
 
 AFTER_AN_ACTION = 1.0
 PRESS = 0.15
@@ -51,10 +53,15 @@ class Hands:
         seed: int = 0,
         *,
         jumps: bool = True,
+        pegs: Path | str | None = None,
     ) -> Self:
-        """A new console that keeps nothing. `config` is a configuration's path or its text."""
+        """A new console that keeps nothing. `config` is a configuration's path or its text.
+
+        `pegs` is a file of real readings, as for `--pegs`.
+        """
         settings = _settings_of(config, backend)
-        return cls(SimulatedConsole(settings, backend, seed), jumps=jumps)
+        recorded = RecordedPegs(read_training(Path(pegs)), settings.colours) if pegs else None
+        return cls(SimulatedConsole(settings, backend, seed, pegs=recorded), jumps=jumps)
 
     def start(self, **choices: object) -> None:
         """In the menu, begins a match. The keys are those of a preset, and `names`."""
@@ -91,6 +98,12 @@ class Hands:
     def put(self, hole: str | Hole, colour: str, half: bool = False) -> None:
         """Puts a peg into a hole such as "3.2", replacing what is there. A `half` one reads as unsure."""
         self._hands.put(self._physical(hole), self._settings.peg_named(colour), 0.5 if half else 1.0)
+        self._changed()
+
+    def stranger(self, hole: str | Hole, name: str) -> None:
+        """Puts in a peg that is not of the set: a surface of the model, or a label of the `pegs` file."""
+        peg = arguments.stranger(name, self._settings, self.world.holes.strangers)
+        self._hands.put(self._physical(hole), peg)
         self._changed()
 
     def take(self, hole: str | Hole) -> None:

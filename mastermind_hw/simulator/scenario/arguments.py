@@ -1,10 +1,10 @@
 """The nouns of the scenario language, read as people type them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from mastermind_hw.board.inputs import BRIGHTEST_ROOM
-from mastermind_hw.errors import BadInput, quoted
+from mastermind_hw.errors import BadInput, did_you_mean, quoted
 from mastermind_hw.rules.terms import Terms
 from mastermind_hw.settings.files import terms_from
 from mastermind_hw.settings.presets import LONGEST_TIME, seconds_in
@@ -24,6 +24,19 @@ def pegs(given: Iterable[str | Iterable[str]], settings: Settings) -> tuple[str,
     if len(names) != (holes := settings.board.holes):
         raise BadInput(f"A row has {holes} holes, and this names {len(names)}", "Write - for an empty one.")
     return tuple(settings.peg_named(name) for name in names)
+
+
+def stranger(word: str, settings: Settings, strangers: Sequence[str]) -> str:
+    """One of `strangers`, however it was typed."""
+    name, choices = plain_name(" ".join(word.split())), f"Strangers: {', '.join(strangers)}."
+    if name in settings.colours:
+        raise BadInput(f"{quoted(word)} is a colour of the set, and no stranger", f"Use `put`. {choices}")
+    if name not in strangers:
+        raise BadInput(
+            f"{quoted(word)} is no spare surface of the model, and no peg of a --pegs file",
+            f"{did_you_mean(name, strangers)} {choices}",
+        )
+    return name
 
 
 def row(word: str, settings: Settings) -> int:

@@ -1,7 +1,7 @@
 """The scenario language: one action a line."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from mastermind_hw.board.holes import Hole
@@ -22,10 +22,11 @@ _BEFORE_COMMENT = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^#])*')
 
 
 class Vocabulary(NamedTuple):
-    """The colours and fields that a scenario may name."""
+    """The colours, fields and strangers that a scenario may name."""
 
     settings: Settings
     fields: Iterable[str]
+    strangers: Sequence[str] = ()
 
     def hole(self, name: str) -> Hole:
         return Hole.parse(name, self.settings.board.size)
@@ -65,6 +66,14 @@ def _put(rest: str, known: Vocabulary) -> Action | None:
             hole, peg = known.hole(where), known.settings.peg_named(colour)
             return lambda hands: hands.put(hole, peg, half=len(given) == 3)
     return None
+
+
+def _stranger(rest: str, known: Vocabulary) -> Action | None:
+    where, _, word = rest.partition(" ")
+    if not word:
+        return None
+    hole, name = known.hole(where), arguments.stranger(word, known.settings, known.strangers)
+    return lambda hands: hands.stranger(hole, name)
 
 
 def _take(rest: str, known: Vocabulary) -> Action:
@@ -152,6 +161,7 @@ VERBS = {
     "code": Verb("code red blue - blue white", "fill the code's holes", _with_pegs(Hands.code)),
     "row": Verb("row 3 red red blue blue green", "fill a row", _row),
     "put": Verb("put 3.2 red [half]", "one peg, perhaps half seated", _put),
+    "stranger": Verb("stranger 3.2 brown", "a peg that is not of the set", _stranger),
     "take": Verb("take 3.2", "take one peg out", _take),
     "clear": Verb("clear", "take every peg off", _bare(Hands.clear)),
     "press": Verb("press ok [worn]", "press ok, red or white", _press),

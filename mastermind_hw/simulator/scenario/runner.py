@@ -17,7 +17,7 @@ Reached = Callable[[int], None]  # told each line's number before it is read, an
 
 
 def vocabulary_of(hands: Hands) -> Vocabulary:
-    return Vocabulary(hands.console.settings, tuple(hands.show()))
+    return Vocabulary(hands.console.settings, tuple(hands.show()), hands.world.holes.strangers)
 
 
 @contextmanager
