@@ -2,11 +2,17 @@
 PYTHON ?= python3
 VENV ?= .venv
 PLAY_VENV ?= .venv-play
+NEWEST_VENV := .venv-newest
+UV_VENV := .venv-uv
 BIN := $(VENV)/bin
 PYTEST = $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 SCRIPTS = $(basename $(notdir $(sort $(wildcard tests/benchmarks/$(1)_*.py))))
 
-.PHONY: play test test-slow lint bench soak generated clean
+CONSTRAINTS := constraints.txt
+# Unlike --constraint, these variables also pin what pip fetches to build a package. Older pips lack the second.
+PINNED = $(if $(CONSTRAINTS),PIP_CONSTRAINT=$(CONSTRAINTS) PIP_BUILD_CONSTRAINT=$(CONSTRAINTS))
+
+.PHONY: play test test-slow test-newest lint bench soak generated constraints clean
 
 play: $(PLAY_VENV)/with-nothing
 	@$(PLAY_VENV)/bin/mastermind play $(ARGS)
@@ -17,6 +23,11 @@ test: $(VENV)/with-test
 # A browser, MicroPython, OpenSCAD, and whole processes on the real clock.
 test-slow: $(VENV)/with-test
 	$(PYTEST) -m slow $(ARGS)
+
+# The quick tests without the pins, to learn what `make constraints` would break.
+test-newest:
+	rm -rf $(NEWEST_VENV)
+	$(MAKE) test VENV=$(NEWEST_VENV) CONSTRAINTS=
 
 lint: $(VENV)/with-test $(VENV)/with-lint $(VENV)/with-search
 	$(BIN)/ruff check .
@@ -36,23 +47,29 @@ generated: $(VENV)/with-test
 	$(BIN)/python -m tools.settings_reference
 	$(BIN)/python -m tools.light_patterns
 
+# It has an environment of its own, as pins that no longer install must not stand in its way.
+constraints: | $(UV_VENV)/bin/pip
+	$(UV_VENV)/bin/pip install --quiet --upgrade uv
+	$(UV_VENV)/bin/python -m tools.constraints
+	$(UV_VENV)/bin/python -m tools.resolve_for_pi
+
 clean:
-	rm -rf $(VENV) $(PLAY_VENV) .tools
+	rm -rf $(VENV) $(PLAY_VENV) $(NEWEST_VENV) $(UV_VENV) .tools
 
-$(PLAY_VENV)/with-nothing: pyproject.toml | $(PLAY_VENV)/bin/pip
-	$(PLAY_VENV)/bin/pip install --quiet --editable .
+$(PLAY_VENV)/with-nothing: pyproject.toml $(CONSTRAINTS) | $(PLAY_VENV)/bin/pip
+	$(PINNED) $(PLAY_VENV)/bin/pip install --quiet --editable .
 	@touch $@
 
-$(VENV)/with-test: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[pi,test]' || { \
+$(VENV)/with-test: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
+	$(PINNED) $(BIN)/pip install --quiet --editable '.[pi,test]' || { \
 		echo "The extra pi did not install; it needs a C compiler. The few tests that need it will be skipped."; \
-		$(BIN)/pip install --quiet --editable '.[test]'; }
+		$(PINNED) $(BIN)/pip install --quiet --editable '.[test]'; }
 	@touch $@
 
-$(VENV)/with-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$*]'
+$(VENV)/with-%: pyproject.toml $(CONSTRAINTS) | $(BIN)/pip
+	$(PINNED) $(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@
 
-$(BIN)/pip $(PLAY_VENV)/bin/pip:
+$(BIN)/pip $(PLAY_VENV)/bin/pip $(UV_VENV)/bin/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(@:/bin/pip=)

@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
+PINNED = ("--constraint", ROOT / "constraints.txt")
 SCENARIOS = [ROOT / "tests" / "scenarios" / f"{name}.scenario" for name in ("point-scoring", "power-cut")]
 SOLVER = "start players=human,computer\ncode red red red red red\npress ok\nexpect codes_left=32768\n"
 SHIPPED = ("web/static/index.html", "shipped/systemd/mastermind.service", "shipped/config/full.toml")
@@ -47,7 +48,7 @@ def built_wheel(folder):
 
 def installed(requirement, folder):
     run(sys.executable, "-m", "venv", "venv", folder=folder)
-    run(folder / "venv/bin/pip", "install", "--quiet", requirement, folder=folder)
+    run(folder / "venv/bin/pip", "install", "--quiet", *PINNED, requirement, folder=folder)
     package = next(folder.glob("venv/lib/*/site-packages/mastermind_hw"))
     missing = [name for name in SHIPPED if not (package / name).exists()]
     assert not missing, f"the wheel lacks {missing}"
@@ -95,7 +96,7 @@ def arm(folder):
     platforms = [
         f"--platform=manylinux{tag}_aarch64" for tag in ("2014", *(f"_2_{n}" for n in range(17, 37)))
     ]
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--no-compile"]
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--only-binary=:all:", "--no-compile", *PINNED]
     run(*pip, *platforms, f"--python-version={version}", "--target=site", built_wheel(folder), folder=folder)
     play([*python, "-m", "mastermind_hw"], folder, env=os.environ | {"PYTHONPATH": str(folder / "site")})
     print(f"Python {version} on {machine}")

@@ -1,4 +1,4 @@
-"""Checks that the package and its extra `pi` resolve for a 64-bit Pi, with an lgpio that is not empty.
+"""Checks that the pinned package and its extra `pi` resolve for a 64-bit Pi, with a working lgpio.
 
 Needs uv, which judges each requirement's markers for the Pi and not for this machine, and a package index.
 """
@@ -28,6 +28,7 @@ def pins_for(python):
         *("uv", "pip", "compile", "pyproject.toml", "--extra=pi", "--no-header", "--no-annotate", "--quiet"),
         f"--python-version={python}",
         f"--python-platform=aarch64-manylinux_2_{min(GLIBC[python], NEWEST_FOR_UV)}",
+        "--constraint=constraints.txt",
         "--only-binary=:all:",
         *(f"--no-binary={name}" for name in COMPILED),
     )

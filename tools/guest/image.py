@@ -68,8 +68,10 @@ def install_wheel(root):
     python = run("chroot", root, "python3", "-c", "import platform; print(platform.python_version())").strip()
     run(*pip, "wheel", "--no-deps", "-w", wheels, REPOSITORY)
     (wheel,) = wheels.glob("mastermind_hw-*.whl")
-    wanted = (wheel, "pip", "setuptools", "wheel")
+    constraints = shutil.copy(REPOSITORY / "constraints.txt", wheels)
+    wanted = ("--constraint", constraints, wheel, "pip", "setuptools", "wheel")
     run(*pip, "download", "--only-binary=:all:", f"--python-version={python}", "-d", wheels, *wanted)
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "/wheels", "HOME": "/root", "PATH": os.defpath}
     places = {"PIPX_HOME": "/opt/pipx", "PIPX_BIN_DIR": "/usr/local/bin"}
-    run(shutil.which("chroot"), root, "pipx", "install", f"/wheels/{wheel.name}", env=offline | places)
+    install = ("pipx", "install", "--pip-args=-c /wheels/constraints.txt", f"/wheels/{wheel.name}")
+    run(shutil.which("chroot"), root, *install, env=offline | places)
