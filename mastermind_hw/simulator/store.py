@@ -193,7 +193,7 @@ class SimulatorStoreOnDisk(SimulatorStore):
             raise BadInput(
                 f"{fault}, and cannot be removed: {error.strerror}", "Name another --state-dir."
             ) from None
-        log.warning("%s, so the simulated console is calibrated anew.", fault)
+        log.warning("%s. It is dropped, and a new one is made for the next game.", fault)
 
     def _load(self) -> _Board | None:
         try:

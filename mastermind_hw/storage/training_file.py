@@ -1,12 +1,13 @@
 """A file of labelled readings to learn from: what `classify` trains on, and what `--pegs` names."""
 
+from collections import Counter
 from collections.abc import Callable
 from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
 from mastermind_hw.board.inputs import Floats
-from mastermind_hw.errors import BadInput
+from mastermind_hw.errors import BadInput, quoted
 from mastermind_hw.sensing.offline_classifier import usable
 from mastermind_hw.storage.reading_files import read_recording
 
@@ -27,11 +28,14 @@ def remark_on_lines(path: Path, lines: list[int], words: str) -> str:
 def read_training(
     path: Path, roles: list[str] | None = None, say: Callable[[str], None] = lambda _: None
 ) -> Training:
-    """`roles` are those of `--columns`. `say` is told of what was left out."""
+    """`roles` are those of `--columns`. `say` is told of what was left out, or looks amiss."""
     labels, counts, lines = read_recording(path, labelled=True, roles=roles, say=say)
     good = usable(counts)
     if not good.any():
         raise BadInput(f"{path} has no reading to learn from", "Record a few of each colour.")
     if left_out := list(compress(lines, ~good)):
         say(remark_on_lines(path, left_out, "left out as all zero, negative, saturated or absurd"))
+    sizes = Counter(compress(labels, good))
+    if max(sizes.values()) > 1 and (lone := [quoted(label) for label, size in sizes.items() if size == 1]):
+        say(f"{path}: only one row teaches {', '.join(lone[:9])}. Is that a colour?")
     return Training(path, list(compress(labels, good)), counts[good])

@@ -15,7 +15,8 @@ import numpy as np
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.errors import CheckFailed
-from mastermind_hw.settings.files import parse_settings
+from mastermind_hw.settings.files import as_written
+from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
@@ -151,7 +152,8 @@ class Players:
 
 def play(recording, colours, seeds, games, build="five-sensors", backend="sim"):
     """`games` on the console of each seed."""
-    settings = parse_settings(f"colours = {colours}\n{BUILDS[build].read_text()}", backend=backend)
+    written = as_written(BUILDS[build].read_text())
+    settings = Settings.model_validate(written | {"colours": tuple(colours), "backend": backend})
     pegs, tally = RecordedPegs(recording, settings.colours), Counter(consoles=len(seeds))
     for seed in seeds:
         try:

@@ -177,6 +177,7 @@ def test_good_pegs_will_do_and_rows_without_a_label_are_counted(classify):
     assert done.stdout.endswith("Verdict: these pegs and this sensor will do.\n")
     for words in (
         "red           5      5       0\n",
+        "whole simulated console: mastermind play --pegs ",
         "closest pair is empty and",
         "a label: 1 reading",
         "The bar",

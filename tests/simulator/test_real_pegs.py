@@ -90,6 +90,11 @@ def test_columns_name_those_of_a_file_without_a_header(simulate, tmp_path):
     assert "without --pegs" in simulate(GAME, "--columns", "label,r,g,b").stderr
 
 
+def test_a_spreadsheets_total_row_is_named_since_it_would_stand_for_white(simulate, pegs):
+    pegs.write_text(pegs.read_text() + "Total,14000,9000,6000\n")
+    assert 'only one row teaches "Total"' in simulate(GAME, "--pegs", pegs).stderr
+
+
 def test_a_state_folder_is_calibrated_anew_for_other_pegs_and_says_so(simulate, pegs, tmp_path, caplog):
     state = ("--state-dir", tmp_path / "state")
     assert simulate(LOCKED, *state).exit_code == 0

@@ -1,11 +1,10 @@
 import shlex
-from collections import Counter
 from pathlib import Path
 
 import click
 
 from mastermind_hw.cli.options import FILE, console_options, settings_in_force, tell
-from mastermind_hw.errors import BadInput, quoted
+from mastermind_hw.errors import BadInput
 from mastermind_hw.text import counted
 
 
@@ -63,9 +62,6 @@ def command(
     if gaps := list(compress(asked.lines, np.isnan(asked.counts.max(axis=1)))):
         tell(remark_on_lines(readings, gaps, "unsure, because a number is missing"))
     learnt = OfflineClassifier(taught.labels, taught.counts)
-    sizes = Counter(taught.labels)
-    if max(sizes.values()) > 1 and (lone := [quoted(label) for label, size in sizes.items() if size == 1]):
-        tell(f"{train}: only one row teaches {', '.join(lone[:9])}. Is that a colour?")
     if check:
         trial = PegTrial(learnt, taught.counts, asked.labels, asked.counts)
         play = ["mastermind", "play", "--pegs", str(train), *(("--columns", columns[0]) if columns else ())]
