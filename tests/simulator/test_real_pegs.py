@@ -21,7 +21,7 @@ FIVE = bench.BUILDS["five-sensors"]
 LOCKED = "start games=1\nlock red red blue green white\n"
 GAME = f"{LOCKED}guess red blue red red yellow\nexpect keys=[[1,2]]\n"
 OWN = {name: SURFACES[name] for name in DEFAULT_COLOURS}
-# A calibration made with the model's own pegs would give these wrong keys.
+# A calibration made with the model's own pegs would misread these.
 SWAPPED = OWN | {"red": OWN["yellow"], "yellow": OWN["red"], "Light Red": OWN["yellow"]}
 
 
@@ -65,6 +65,8 @@ def test_the_calibration_and_the_game_both_get_the_files_pegs(pegs, backend, vie
             hands.put(f"1.{place}", "orange")
         hands.press("ok")
         hands.expect(keys=[[1, 0]])
+        hands.guess("red red blue green white")
+        hands.expect(code=["red", "red", "blue", "green", "white"])
 
 
 def test_a_missing_colour_is_bad_input_before_any_folder_is_made(simulate, tmp_path):
