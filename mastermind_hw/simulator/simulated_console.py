@@ -188,7 +188,11 @@ def open_simulated(
         if simulation.same_sensors:
             console = ModelledConsole(settings, build_rig(backend, _on_another_day(settings, seed)), store)
         elif not game:
-            store.open_world(settings, seed)  # a new folder keeps the seed, which its calibration will fit
+            # A new folder keeps the seed, which its calibration will fit.
+            if simulation.only_looks:
+                store.open_to_look(settings, seed)
+            else:
+                store.open_world(settings, seed)
             rig = simulation.rig or new_model(settings, store.folder, seed)
             console = ModelledConsole(settings, rig, store)
         elif clock:

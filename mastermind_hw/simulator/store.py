@@ -84,6 +84,9 @@ class SimulatorStore:
     def open_world(self, settings: Settings, seed: int, pegs: RecordedPegs | None = None) -> World:
         return World(settings, seed, pegs)
 
+    def open_to_look(self, settings: Settings, seed: int) -> None:
+        """As `open_world` with the model's own pegs, but a calibration for other pegs is not dropped."""
+
     def keep_world(self, world: World) -> None:
         """Called after each thing that hands do, and at the end."""
 
@@ -144,6 +147,17 @@ class SimulatorStoreOnDisk(SimulatorStore):
             self._kept = deepcopy(self._state_of(world))
         self.keep_world(world)
         return world
+
+    def open_to_look(self, settings: Settings, seed: int) -> None:
+        History(self.folder).refuse_newer()
+        board = self._load()
+        if not (board and board.recorded_pegs):
+            self.open_world(settings, seed)
+        elif self.calibrations.load():
+            self.calibrations = CalibrationStore()  # it does not fit the model's own pegs and empty holes
+            log.warning(
+                "The calibration in %s was made with --pegs. It is kept, and is not checked.", self.folder
+            )
 
     def keep_world(self, world: World) -> None:
         """Cheap when nothing has changed, so it may be called at every tick."""

@@ -112,6 +112,18 @@ def test_a_state_folder_is_calibrated_anew_for_other_pegs_and_says_so(simulate, 
         assert (done.exit_code, caplog.text.count("made with other pegs")) == (0, warnings), done.stderr
 
 
+def test_the_doctor_leaves_a_calibration_of_real_pegs_alone(simulate, tmp_path, caplog):
+    pegs = pegs_file(tmp_path / "pegs.csv", SWAPPED | {"empty": (0.02, 0.02, 0.02)})
+    state = tmp_path / "state"
+    assert simulate(LOCKED, "--pegs", pegs, "--state-dir", state).exit_code == 0
+    before = {path.name: path.read_bytes() for path in state.glob("*.json")}
+    doctor = ["doctor", "--config", str(FIVE), "--backend", "sim", "--state-dir", str(state)]
+    done = CliRunner().invoke(mastermind, doctor)
+    assert {path.name: path.read_bytes() for path in state.glob("*.json")} == before
+    assert done.exit_code == 0, done.output  # the model's empty holes are not judged by the file's
+    assert "is kept, and is not checked" in caplog.text
+
+
 def test_a_stranger_outlasts_a_calibration_a_power_cut_and_the_run(simulate, tmp_path):
     state, refused = ("--state-dir", tmp_path / "state"), 'press ok\nexpect notice=unsure holes=["1.2"]\n'
     first = f"{LOCKED}row 1 red - - - red\nstranger 1.2 cyan\nput 1.3 blue\nput 1.4 blue\n"
