@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from mastermind_hw.app.ticker import Activity, Tick
 from mastermind_hw.board.frame import Frame
-from mastermind_hw.controller.calibration.guide import CalibrationGuide
-from mastermind_hw.controller.calibration.plan import PegTask
+from mastermind_hw.controller.calibration_guide import CalibrationGuide
+from mastermind_hw.controller.messages.narrator import Narrator, PublicStep, Utterance
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.controller.speech.narrator import Narrator, PublicStep, Utterance
 from mastermind_hw.controller.status import Status
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.sensing.tracker import Tracker
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
+from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
 
 

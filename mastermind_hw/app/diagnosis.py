@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.sight import Doubt, Symptom
+from mastermind_hw.board.pegs import Doubt, Symptom
 
 STUCK_BUTTON = "Usually its cap is jammed or its wires touch. Free it, or replace it."
 # Of a hole's symptoms, each of these can cause those after it.

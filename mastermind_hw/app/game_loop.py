@@ -14,22 +14,22 @@ from mastermind_hw.app.view import Observer, View
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Readings
-from mastermind_hw.board.sight import Doubt, PegSource, Sight
-from mastermind_hw.controller.calibration.guide import CalibrationGuide
-from mastermind_hw.controller.calibration.plan import PegTask
+from mastermind_hw.board.pegs import Doubt, PegSource, Sight
+from mastermind_hw.controller.calibration_guide import CalibrationGuide
 from mastermind_hw.controller.controller import Conditions, Controller, SystemRequest
 from mastermind_hw.controller.gestures import Gesture
+from mastermind_hw.controller.lights.renderer import Renderer
+from mastermind_hw.controller.messages.narrator import Narrator, PublicStep
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.controller.scenes.renderer import Renderer
 from mastermind_hw.controller.short_cuts import ShortCut
-from mastermind_hw.controller.speech.narrator import Narrator, PublicStep
 from mastermind_hw.controller.status import Status
 from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase, replay
 from mastermind_hw.rules.terms import Terms
-from mastermind_hw.sensing.calibration import Calibration
-from mastermind_hw.sensing.tracker import Tracker
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.storage.journal import Journal

@@ -12,21 +12,21 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
+from mastermind_hw.app.reading_filter import Thinner
 from mastermind_hw.app.shield_watch import ShieldWatch
-from mastermind_hw.app.thinning import Thinner
 from mastermind_hw.app.turn import Turn
 from mastermind_hw.app.view import View
 from mastermind_hw.board.holes import CODE_ROW, slots_of
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.sight import Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY, USUAL_NAMES
-from mastermind_hw.sensing.tracker import Tracker
+from mastermind_hw.sensing.optical.count_changes import CountChanges
+from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import stored_form
-from mastermind_hw.storage.count_changes import CountChanges
 from mastermind_hw.storage.game_recordings import VERSION, Line, PlaySettings, encoded_line, in_steps
 from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.recordings_folder import RecordingsFolder

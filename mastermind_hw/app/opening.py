@@ -17,10 +17,10 @@ from mastermind_hw.app.log_file import logging_to
 from mastermind_hw.app.state_folder import claim, is_simulated, state_folder
 from mastermind_hw.backends.backend import backend_named
 from mastermind_hw.errors import BadInput
+from mastermind_hw.readings.training_file import Training
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import UntouchedCalibrationFile
 from mastermind_hw.storage.preferences_file import PreferencesFile
-from mastermind_hw.storage.training_file import Training
 
 _SIMULATOR = "mastermind_hw.simulator.simulated_console"  # loaded by name, so that no real console loads it
 

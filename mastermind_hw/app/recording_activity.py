@@ -8,12 +8,12 @@ from mastermind_hw.app.ticker import Activity, Tick
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import ALL_HOLES, Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.sight import Attention, Sight, Unclear
-from mastermind_hw.controller.calibration.plan import PegTask
+from mastermind_hw.board.pegs import Attention, Sight, Unclear
 from mastermind_hw.errors import CheckFailed
-from mastermind_hw.sensing.tracker import Tracker
+from mastermind_hw.readings.files import RecordingFile
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
+from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.reading_files import RecordingFile
 
 _LONGEST_START_S = 10.0
 _LONGEST_WAIT_S = 3.0

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from mastermind_hw.board.holes import CODE_ROW, slots_of
-from mastermind_hw.board.sight import Sight, Unclear
+from mastermind_hw.board.pegs import Sight, Unclear
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.terms import EMPTY, Pegs
 from mastermind_hw.storage.game_recordings import Line, packed_holes

@@ -8,7 +8,7 @@ from functools import partial
 from mastermind_hw.app.clock import local_time
 from mastermind_hw.app.speech_engine import speak
 from mastermind_hw.app.view import View
-from mastermind_hw.controller.speech.narrator import CANNOT_START, NOTHING_YET, Utterance
+from mastermind_hw.controller.messages.narrator import CANNOT_START, NOTHING_YET, Utterance
 from mastermind_hw.errors import CheckFailed
 from mastermind_hw.rules.events import Event
 from mastermind_hw.settings.schema import Settings

@@ -7,7 +7,7 @@ from mastermind_hw.app.game_loop import GameLoop, LoopDependencies
 from mastermind_hw.app.ticker import Ticker
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.protocols import Board, FaultSigns, HardwareMissing
-from mastermind_hw.controller.scenes.renderer import fault_scene, starting_scene
+from mastermind_hw.controller.lights.renderer import fault_scene, starting_scene
 from mastermind_hw.settings.schema import Settings
 
 RETRY_AFTER = 5.0

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mastermind_hw.app.ticker import Tick
-from mastermind_hw.board.sight import Attention, PegSource
-from mastermind_hw.sensing.calibration import Calibration
+from mastermind_hw.board.pegs import Attention, PegSource
+from mastermind_hw.sensing.optical.calibration.result import Calibration
 
 
 class Turn(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from mastermind_hw.board.frame import Scene
-from mastermind_hw.board.sight import Sight
-from mastermind_hw.controller.calibration.plan import PegTask
-from mastermind_hw.controller.speech.narrator import NOTHING_YET, Utterance
+from mastermind_hw.board.pegs import Sight
+from mastermind_hw.controller.messages.narrator import NOTHING_YET, Utterance
 from mastermind_hw.controller.status import Status
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
 
 
 class View(NamedTuple):

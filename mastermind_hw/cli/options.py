@@ -10,8 +10,8 @@ from mastermind_hw.errors import BadInput, quoted
 from mastermind_hw.registry import BACKENDS, advice_on_missing, backend_names, is_installed
 
 if TYPE_CHECKING:
+    from mastermind_hw.readings.training_file import Training
     from mastermind_hw.settings.schema import Settings
-    from mastermind_hw.storage.training_file import Training
 
 FILE = click.Path(path_type=Path, dir_okay=False, readable=False)
 
@@ -65,8 +65,8 @@ def pegs_options(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def read_pegs(pegs: Path | None, columns: str | None) -> "Training | None":
-    from mastermind_hw.storage.reading_columns import parse_columns
-    from mastermind_hw.storage.training_file import read_training
+    from mastermind_hw.readings.columns import parse_columns
+    from mastermind_hw.readings.training_file import read_training
 
     if pegs:
         return read_training(pegs, None if columns is None else parse_columns(columns), tell)

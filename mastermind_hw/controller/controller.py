@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mastermind_hw.board.frame import Shield
 from mastermind_hw.board.holes import CODE_ROW
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.sight import Attention, Sight
+from mastermind_hw.board.pegs import Attention, Sight
 from mastermind_hw.controller import tunes
 from mastermind_hw.controller.feedback import Feedback
 from mastermind_hw.controller.gestures import Gesture

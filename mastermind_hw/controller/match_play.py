@@ -2,7 +2,7 @@ from math import ceil
 from random import Random
 
 from mastermind_hw.board.holes import CODE_ROW
-from mastermind_hw.board.sight import Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.peg_state import ManualPegs, PegState
 from mastermind_hw.controller.row_checks import (

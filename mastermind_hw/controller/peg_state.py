@@ -1,7 +1,7 @@
 """The pegs on the board as the game counts rows: those that are sensed, and those given by hand."""
 
 from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, KEY_COUNT, PLACES, Hole, slots_of
-from mastermind_hw.board.sight import Seen, Sight, Unclear
+from mastermind_hw.board.pegs import Seen, Sight, Unclear
 from mastermind_hw.settings.sensors import SensorSettings
 
 STUCK_AFTER_S = 10.0

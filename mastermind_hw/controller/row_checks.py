@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from mastermind_hw.board.holes import Hole, holes_of
-from mastermind_hw.board.sight import Seen, Unclear
+from mastermind_hw.board.pegs import Seen, Unclear
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.peg_state import PegState
 from mastermind_hw.rules.events import Event

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mastermind_hw.board.frame import Shield
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.sight import Seen
+from mastermind_hw.board.pegs import Seen
 from mastermind_hw.controller.notices import Alert
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.rules.events import Winner

@@ -14,8 +14,8 @@ from mastermind_hw.controller.gestures import STUCK_AFTER_S
 from mastermind_hw.doctor.lamp_checks import LEAST_COUNTS, lamp_checks
 from mastermind_hw.doctor.probe import BoardProbe
 from mastermind_hw.errors import BadInput
-from mastermind_hw.sensing.calibration import Build, Calibration
-from mastermind_hw.sensing.separation import too_close
+from mastermind_hw.sensing.optical.calibration.result import Build, Calibration
+from mastermind_hw.sensing.optical.calibration.separation import too_close
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.text import counted

@@ -21,7 +21,7 @@ from mastermind_hw.doctor.trust_checks import trust_checks
 from mastermind_hw.doctor.voice_check import voice_check
 from mastermind_hw.errors import BadInput, ConsoleError
 from mastermind_hw.registry import shadow_warnings
-from mastermind_hw.sensing.calibration import Calibration
+from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.settings.preferences import laid_over
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.preferences_file import PreferencesFile

@@ -11,12 +11,12 @@ from mastermind_hw.backends.checks import Check, fault, good, warning
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import ALL_HOLES, Hole
 from mastermind_hw.board.inputs import Readings
-from mastermind_hw.board.sight import Attention, Doubt, Sight, Unclear
+from mastermind_hw.board.pegs import Attention, Doubt, Sight, Unclear
 from mastermind_hw.doctor.probe import SETTLE_S, BoardProbe
 from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.sensing.calibration import Calibration
-from mastermind_hw.sensing.palette import brightness_and_tint
-from mastermind_hw.sensing.tracker import Tracker
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.palette import brightness_and_tint
+from mastermind_hw.sensing.optical.tracker import Tracker
 
 LOOK_S = 7.0  # the tracker has then found the day's light, and has checked it once
 _TINT_PER_DIMMING = 0.25  # dust is nearly grey; a loose coloured peg shows more tint than this

@@ -16,8 +16,8 @@ from mastermind_hw.board.holes import HOLE_COUNT
 from mastermind_hw.board.inputs import ButtonEdge, Floats, Inputs, Readings
 from mastermind_hw.controller.thinking import SolverAnswer, SolverQuestion
 from mastermind_hw.rules import events as ev
-from mastermind_hw.sensing.calibration import Calibration
-from mastermind_hw.sensing.tracker import Tracker
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.storage.game_recordings import STEPS_A_SECOND, GameRecording, Moment, unpacked_holes
 from mastermind_hw.storage.journal import Journal

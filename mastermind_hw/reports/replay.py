@@ -8,14 +8,14 @@ import numpy as np
 
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.board.inputs import Floats
-from mastermind_hw.board.sight import Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.errors import BadInput
 from mastermind_hw.reports.playback import PlayedMoment, play_back
 from mastermind_hw.reports.report_file import RecordedGame, games_in
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.rules.terms import EMPTY, Pegs
-from mastermind_hw.sensing.calibration import Calibration
+from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.settings.sensors import SensorSettings
 from mastermind_hw.storage.game_recordings import GameRecording
 

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, KEY_COUNT, holes_of
 from mastermind_hw.rules import events as ev
-from mastermind_hw.sensing.memory import TrackerMemory
+from mastermind_hw.sensing.optical.memory import TrackerMemory
 from mastermind_hw.storage.game_recordings import GameRecording, Moment, decoded, packed_holes
 from mastermind_hw.storage.recordings_folder import lines_of, recordings_in
 

@@ -1,1 +1,1 @@
-"""From raw counts to pegs."""
+"""Where the game learns which pegs are on the board."""

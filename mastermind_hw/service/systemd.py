@@ -15,7 +15,7 @@ from mastermind_hw.controller.status import Status
 from mastermind_hw.rules.board_size import STANDARD
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.service.ailments import Ailments
+from mastermind_hw.service.health import Ailments
 
 _LONGEST_STATUS = 500
 STALLED = "The scanner has stopped making progress; the watchdog will restart the console."

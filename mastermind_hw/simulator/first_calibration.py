@@ -5,9 +5,9 @@ from functools import partial
 
 from mastermind_hw.app.calibration_activity import CalibrationActivity
 from mastermind_hw.app.ticker import Ticker
-from mastermind_hw.controller.calibration.guide import CalibrationGuide
+from mastermind_hw.controller.calibration_guide import CalibrationGuide
 from mastermind_hw.errors import CheckFailed
-from mastermind_hw.sensing.calibration import Calibration
+from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.hands import SimulatedHands
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs

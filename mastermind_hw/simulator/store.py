@@ -13,7 +13,7 @@ from mastermind_hw.app.state_folder import BOARD, claim
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import BRIGHTEST_ROOM, Button
 from mastermind_hw.errors import BadInput
-from mastermind_hw.sensing.calibration import Calibration
+from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from mastermind_hw.board.frame import BLACK, RGB
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of, slots_of
-from mastermind_hw.controller.scenes.sentences import minutes
+from mastermind_hw.controller.messages.prompts import minutes
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.colours import as_hex, initials

@@ -1,7 +1,7 @@
 from math import ceil
 
 from mastermind_hw.app.clock import TICK
-from mastermind_hw.board.sight import Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 
 # A frame takes a tick or two to cross the bridge, so a jump keeps this far from what comes before and after.

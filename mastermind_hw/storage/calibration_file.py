@@ -11,12 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from mastermind_hw.board.frame import EXPOSURES
 from mastermind_hw.board.holes import ALL_HOLES, PLACES, Hole
-from mastermind_hw.board.sight import Doubt, Symptom
+from mastermind_hw.board.pegs import Doubt, Symptom
 from mastermind_hw.errors import BadInput
-from mastermind_hw.sensing.calibration import Build, Calibration, Sample
-from mastermind_hw.sensing.calibration_picture import picture_of
-from mastermind_hw.sensing.leak import MOST_LEAK
+from mastermind_hw.sensing.optical.calibration.result import Build, Calibration, Sample
+from mastermind_hw.sensing.optical.leak import MOST_LEAK
 from mastermind_hw.storage.atomic_files import make_folder, replace_file, unused_name
+from mastermind_hw.storage.calibration_picture import picture_of
 from mastermind_hw.text import MEGABYTE
 
 VERSION = 1

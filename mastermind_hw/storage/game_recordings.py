@@ -13,7 +13,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from mastermind_hw.board.holes import HOLE_COUNT
 from mastermind_hw.board.inputs import Button, Flags
 from mastermind_hw.rules.events import Event, GameStarted, MatchStarted
-from mastermind_hw.sensing.memory import TrackerMemory
+from mastermind_hw.sensing.optical.count_changes import CountChanges
+from mastermind_hw.sensing.optical.memory import TrackerMemory
 from mastermind_hw.settings.board import BoardSettings
 from mastermind_hw.settings.colours import ColourName
 from mastermind_hw.settings.peripherals import ShieldSettings
@@ -21,7 +22,6 @@ from mastermind_hw.settings.schema import Settings
 from mastermind_hw.settings.sensors import LampSettings, SensorSettings
 from mastermind_hw.settings.unattended import HallwaySettings
 from mastermind_hw.storage.calibration_file import StoredCalibration, StoredDoubts
-from mastermind_hw.storage.count_changes import CountChanges
 from mastermind_hw.storage.records import event_from, fields_of
 
 VERSION = 1

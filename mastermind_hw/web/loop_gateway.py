@@ -13,7 +13,7 @@ from mastermind_hw.board.holes import Hole
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.errors import BadInput, CheckFailed
 from mastermind_hw.rules.events import Event
-from mastermind_hw.sensing.calibration import Calibration
+from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.web import requests
 from mastermind_hw.web.code_setter import CodeSetter, PageKey

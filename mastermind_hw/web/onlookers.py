@@ -7,9 +7,9 @@ import numpy as np
 from mastermind_hw.app.view import View
 from mastermind_hw.board.holes import holes_of
 from mastermind_hw.board.inputs import Button
+from mastermind_hw.controller.lights.renderer import Renderer
+from mastermind_hw.controller.messages.narrator import NOTHING_YET
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.controller.scenes.renderer import Renderer
-from mastermind_hw.controller.speech.narrator import NOTHING_YET
 from mastermind_hw.controller.status import Status
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.schema import Settings

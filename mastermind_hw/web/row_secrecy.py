@@ -8,7 +8,7 @@ import numpy as np
 
 from mastermind_hw.app.view import View
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.sight import Seen, Unclear
+from mastermind_hw.board.pegs import Seen, Unclear
 from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY

@@ -15,13 +15,13 @@ from mastermind_hw.app.view import View
 from mastermind_hw.board.frame import Leds, Shield
 from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, Hole, holes_of
 from mastermind_hw.board.inputs import Button, Floats
-from mastermind_hw.board.sight import Seen, Unclear
-from mastermind_hw.controller.calibration.plan import PegTask
+from mastermind_hw.board.pegs import Seen, Unclear
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.controller.status import Status
 from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
 from mastermind_hw.settings.schema import Settings
 
 # In place of a peg. No colour's name begins with a question mark.

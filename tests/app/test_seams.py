@@ -12,7 +12,7 @@ from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.app.ticker import Ticker
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT
-from mastermind_hw.board.sight import Sight
+from mastermind_hw.board.pegs import Sight
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.storage.calibration_file import CalibrationStore

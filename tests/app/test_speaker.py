@@ -13,7 +13,7 @@ import pytest
 from mastermind_hw.app import speech_engine
 from mastermind_hw.app.speaker import Speaker
 from mastermind_hw.app.speech_engine import render, speak
-from mastermind_hw.controller.speech.narrator import CANNOT_START, Utterance
+from mastermind_hw.controller.messages.narrator import CANNOT_START, Utterance
 from mastermind_hw.errors import CheckFailed
 from mastermind_hw.settings.schema import Settings
 from tests.app.sound_outputs import into_a_file, needs_espeak, stand_in, without_an_output

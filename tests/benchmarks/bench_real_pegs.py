@@ -15,12 +15,12 @@ import numpy as np
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.readings.training_file import Training, read_training
 from mastermind_hw.settings.files import as_written
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
-from mastermind_hw.storage.training_file import Training, read_training
 
 FOLDER = os.environ.get("MASTERMIND_RECORDINGS")
 CONFIGS = Path(__file__).parents[2] / "config"

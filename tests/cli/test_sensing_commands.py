@@ -9,6 +9,7 @@ from mastermind_hw.app.ticker import Ticker
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.cli import mastermind
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.readings.files import RecordingFile, read_recording
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.optics import SURFACES
@@ -16,7 +17,6 @@ from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import SimulatedClock, build_rig
 from mastermind_hw.simulator.simulated_console import ModelledConsole
 from mastermind_hw.simulator.store import SimulatorStore
-from mastermind_hw.storage.reading_files import RecordingFile, read_recording
 
 ONE_SENSOR = Settings(sensors={"layout": "listed", "holes": {"1.1": "direct"}})
 

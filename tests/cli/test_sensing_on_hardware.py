@@ -15,9 +15,9 @@ from mastermind_hw.backends import backend as backends
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.board.inputs import Button
 from mastermind_hw.cli import mastermind
+from mastermind_hw.readings.files import read_recording
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import build_rig
-from mastermind_hw.storage.reading_files import read_recording
 from tests.doctor.clinic import FIVE_SENSORS
 
 pytestmark = pytest.mark.parametrize("backend", ["pi", "bridge"])

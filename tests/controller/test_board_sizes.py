@@ -4,10 +4,10 @@ import pytest
 
 from mastermind_hw.board.frame import BLACK, DARK
 from mastermind_hw.board.holes import key_holes
+from mastermind_hw.controller.lights import patterns
+from mastermind_hw.controller.lights.canvas import Canvas
+from mastermind_hw.controller.lights.renderer import fault_scene, paint_notice, starting_scene
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.controller.scenes import patterns
-from mastermind_hw.controller.scenes.canvas import Canvas
-from mastermind_hw.controller.scenes.renderer import fault_scene, paint_notice, starting_scene
 from mastermind_hw.controller.status import Status
 from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.board_size import BoardSize

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.sight import Doubt, Symptom
+from mastermind_hw.board.pegs import Doubt, Symptom
 from mastermind_hw.cli import mastermind
 from mastermind_hw.doctor.examination import Examination
 from mastermind_hw.settings.files import parse_settings

@@ -15,7 +15,7 @@ from tests.backends.bridge.desk import Desk
 from tests.doctor.clinic import CLASSIC
 from tests.firmware_bridge.real_speed import full_console
 from tests.released.old_firmware import old_firmware
-from tests.service.test_ailments import Owner
+from tests.service.test_health import Owner
 
 
 def test_it_plays_on_and_the_log_the_status_and_the_page_say_to_replace_it(caplog):

@@ -10,7 +10,7 @@ from mastermind_hw.reports.replay import replay_report
 from mastermind_hw.reports.report_file import games_in
 from mastermind_hw.rules import referee
 from mastermind_hw.rules.keys import Keys
-from mastermind_hw.sensing.hole_reader import HoleReader
+from mastermind_hw.sensing.optical.hole_reader import HoleReader
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated

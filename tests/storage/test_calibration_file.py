@@ -11,7 +11,7 @@ from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.storage.calibration_file import CalibrationFile
-from tests.sensing.bench import STARTER
+from tests.sensing.optical.bench import STARTER
 
 
 @pytest.fixture

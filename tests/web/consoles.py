@@ -7,7 +7,7 @@ from mastermind_hw.app.clock import TICK, RealClock
 from mastermind_hw.app.opening import open_console
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.sight import Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.web.server import PageServer
 

@@ -1,7 +1,7 @@
 import pytest
 
 from mastermind_hw.controller.gestures import STUCK_AFTER_S
-from mastermind_hw.controller.scenes.canvas import RED_KEY, WHITE_KEY
+from mastermind_hw.controller.lights.canvas import RED_KEY, WHITE_KEY
 from mastermind_hw.errors import BadInput, CheckFailed
 from mastermind_hw.settings.colours import rgb
 from mastermind_hw.settings.files import parse_settings, terms_from

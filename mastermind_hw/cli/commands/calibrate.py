@@ -18,7 +18,7 @@ from mastermind_hw.errors import CheckFailed
 from mastermind_hw.text import plain_name
 
 if TYPE_CHECKING:
-    from mastermind_hw.controller.calibration.guide import CalibrationGuide
+    from mastermind_hw.controller.calibration_guide import CalibrationGuide
     from mastermind_hw.storage.calibration_file import CalibrationFile
 
 
@@ -44,7 +44,7 @@ def command(
     from mastermind_hw.app.calibration_activity import CalibrationActivity
     from mastermind_hw.app.opening import Simulation, open_console
     from mastermind_hw.app.speaker import Speaker
-    from mastermind_hw.controller.calibration.guide import CalibrationGuide
+    from mastermind_hw.controller.calibration_guide import CalibrationGuide
     from mastermind_hw.storage.calibration_file import CalibrationFile
 
     settings = settings_in_force(config, backend)
@@ -66,7 +66,7 @@ def command(
 
 
 def _conclude(guide: "CalibrationGuide", store: "CalibrationFile", say_last: Callable[[str], None]) -> None:
-    from mastermind_hw.controller.speech.narrator import spoken_verdict
+    from mastermind_hw.controller.messages.narrator import spoken_verdict
 
     def aloud(verdict: str) -> None:
         with suppress(KeyboardInterrupt):

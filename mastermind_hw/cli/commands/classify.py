@@ -42,12 +42,12 @@ def command(
 
     import numpy as np
 
-    from mastermind_hw.sensing.offline_classifier import OfflineClassifier, WhyUnsure
-    from mastermind_hw.sensing.peg_trial import PegTrial
-    from mastermind_hw.sensing.unsure_reasons import reasons_for
-    from mastermind_hw.storage.reading_columns import parse_columns
-    from mastermind_hw.storage.reading_files import read_recording
-    from mastermind_hw.storage.training_file import read_training, remark_on_lines
+    from mastermind_hw.readings.columns import parse_columns
+    from mastermind_hw.readings.files import read_recording
+    from mastermind_hw.readings.offline_classifier import OfflineClassifier, WhyUnsure
+    from mastermind_hw.readings.peg_trial import PegTrial
+    from mastermind_hw.readings.training_file import read_training, remark_on_lines
+    from mastermind_hw.readings.unsure_reasons import reasons_for
 
     if config:
         settings_in_force(config)

@@ -61,7 +61,7 @@ def command(
     """
     from mastermind_hw.app.opening import Simulation, open_console
     from mastermind_hw.app.recording_activity import RecordingActivity
-    from mastermind_hw.storage.reading_files import RecordingFile
+    from mastermind_hw.readings.files import RecordingFile
 
     settings = settings_in_force(config, backend)
     hole = Hole.parse(hole_name, settings.board.size) if hole_name else None

@@ -29,10 +29,10 @@ def command(
 
     The status is 0 if every row and key comes out as recorded, and 1 if not.
     """
+    from mastermind_hw.readings.files import RecordingFile
     from mastermind_hw.reports.replay import replay_report
     from mastermind_hw.reports.replay_text import game_lines, games_as_json
     from mastermind_hw.storage.calibration_file import read_calibration
-    from mastermind_hw.storage.reading_files import RecordingFile
 
     other = read_calibration(calibration) if calibration else None
     rows = RecordingFile(pegs, append=False, can_append=False) if pegs else None

@@ -1,8 +1,8 @@
 """What the players are to do next, and what stands in their way."""
 
 from mastermind_hw.board.holes import CODE_ROW, Hole
+from mastermind_hw.controller.messages.prompts import lend_a_hole, notice_sentence
 from mastermind_hw.controller.notices import Alert
-from mastermind_hw.controller.scenes.sentences import lend_a_hole, notice_sentence
 from mastermind_hw.controller.speech.for_the_ear import spoken_holes, spoken_pegs
 from mastermind_hw.controller.status import PublicMatch, Status
 from mastermind_hw.rules.match import Phase

@@ -7,8 +7,8 @@ import numpy as np
 
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.errors import BadInput, quoted
-from mastermind_hw.sensing.peg_trial import EMPTY_LABEL, label_key
-from mastermind_hw.storage.training_file import Training
+from mastermind_hw.readings.peg_trial import EMPTY_LABEL, label_key
+from mastermind_hw.readings.training_file import Training
 
 
 class RecordedPegs:

@@ -9,6 +9,7 @@ from mastermind_hw.app.clock import TICK
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.board.inputs import Button, buttons_named
 from mastermind_hw.errors import BadInput, CheckFailed, quoted
+from mastermind_hw.readings.training_file import read_training
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.settings.files import load_settings, parse_settings
 from mastermind_hw.settings.schema import Settings
@@ -19,7 +20,6 @@ from mastermind_hw.simulator.scenario import arguments
 from mastermind_hw.simulator.scenario.comparisons import Comparison, check_field, read_comparisons
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.simulator.time_skipper import TimeSkipper
-from mastermind_hw.storage.training_file import read_training
 
 AFTER_AN_ACTION = 1.0
 PRESS = 0.15

@@ -5,11 +5,11 @@ import pytest
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.errors import BadInput
+from mastermind_hw.readings.training_file import Training
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.hole_light import HoleLight
 from mastermind_hw.simulator.physics.optics import WHITE, Optics
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
-from mastermind_hw.storage.training_file import Training
 
 ROWS = [
     ("White", 900, 400, 200, 1500),

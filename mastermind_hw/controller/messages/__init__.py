@@ -1,0 +1,1 @@
+"""Which messages the players get. `language` puts them into words."""

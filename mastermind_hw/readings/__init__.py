@@ -1,0 +1,1 @@
+"""People's own files of sensor readings, and the trial of their pegs."""

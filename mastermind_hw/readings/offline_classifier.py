@@ -1,0 +1,166 @@
+from collections.abc import Sequence
+from enum import Enum, auto
+from itertools import combinations, compress
+from typing import NamedTuple
+
+import numpy as np
+
+from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.readings.wider_scatter import contested, distances, of_one_placement, widening
+from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.hole_reader import BALANCE_WITHIN
+from mastermind_hw.sensing.optical.palette import REFUSED, Classified, Indices, Palette, scatter
+
+_EMPTY_LABELS = ("empty", EMPTY)
+_ANOTHER_DAY = scatter(0.08, 0.0185)
+_HALF_A_COUNT = 0.5
+_TRUSTED_FROM = 0.5  # a label that is not recognised in this share of its own readings is never given
+_CLOSE_FROM = 0.3  # two labels are named when this share of one's readings cannot be told from the other
+_REACH = 24.0  # squared standard deviations, within which a reading may be of a label
+_WIDER, _FAR_WIDER = 2, 5  # times the volume of another label's scatter
+_FULL_SCALE = 65535
+_NO_COUNT_FROM = 1e12
+_AT_ONCE = 20_000  # readings times labels, to bound the memory
+
+
+class WhyUnsure(Enum):
+    """Why a reading was given no label."""
+
+    UNUSABLE = auto()
+    UNBALANCED = auto()  # clear does not fit red, green and blue
+    UNKNOWN = auto()  # far from everything that was learnt
+    BETWEEN = auto()
+    ONE_PLACEMENT = auto()  # another label could read so, if it scatters more than its rows show
+
+
+class Naming(NamedTuple):
+    """What was made of one reading."""
+
+    nearest: str
+    rival: str
+    unsure: WhyUnsure | None
+
+    @property
+    def label(self) -> str | None:
+        return None if self.unsure else self.nearest
+
+
+def means_empty(label: str) -> bool:
+    return label.lower() in _EMPTY_LABELS
+
+
+def _balances(counts: Floats) -> Floats:
+    balances: Floats = np.log(np.maximum(counts[:, :3].sum(axis=1), 1e-9) / np.maximum(counts[:, -1], 1e-9))
+    return balances
+
+
+def usable(counts: Floats) -> Flags:
+    """Not blank, not all zero, not negative, not absurd, and not at the top of a 16-bit sensor's range."""
+    lit = (counts[:, :3].max(axis=1) > 0) & (counts[:, 3:] > 0).all(axis=1) & (counts.min(axis=1) >= 0)
+    flags: Flags = lit & ((counts != _FULL_SCALE) & (counts < _NO_COUNT_FROM)).all(axis=1)
+    return flags
+
+
+class OfflineClassifier:
+    """The classifier on one sensor's labelled readings, with no board to show the day's light.
+
+    Counts are red, green, blue and perhaps clear, in any one unit; all must be `usable`. Rows are in the
+    order in which they were taken, which shows whether the pegs were placed more than once.
+    """
+
+    def __init__(self, labels: Sequence[str], counts: Floats) -> None:
+        self.labels = tuple(dict.fromkeys(labels))
+        index_of = {label: index for index, label in enumerate(self.labels)}
+        taught = np.array([index_of[label] for label in labels])
+        # Readings that are scaled to 1, and not counted, have no half counts.
+        self._grain = min(_HALF_A_COUNT, counts[:, :3].max() / 200)
+        logs = self._logs(counts)
+        groups = [logs[taught == index] for index in range(len(self.labels))]
+        means = np.array([group.mean(axis=0) for group in groups])
+        squares = np.array([(g - mean).T @ (g - mean) for g, mean in zip(groups, means, strict=True)])
+        freedoms = np.array([len(group) - 1 for group in groups])
+        pooled = squares.sum(axis=0) / max(freedoms.sum(), 1)
+        own = np.where(freedoms[:, None, None] > 0, squares / np.maximum(freedoms, 1)[:, None, None], pooled)
+        grains = np.eye(3) * (self._grain / np.exp(means))[:, None] ** 2
+        empty = next((at for at, label in enumerate(self.labels) if means_empty(label)), None)
+        self.palette = Palette(self.labels, means, (own + pooled) / 2 + _ANOTHER_DAY + grains, empty)
+        single = of_one_placement(taught, own, grains)
+        self.of_one_placement = list(compress(self.labels, single))
+        self._single, self._own = single, own + _ANOTHER_DAY + grains
+        self._wide = self._own + widening(pooled)
+        self._balance: tuple[float, float] | None = None
+        if counts.shape[1] > 3:
+            balances = _balances(counts)
+            self._balance = (balances.min() - BALANCE_WITHIN, balances.max() + BALANCE_WITHIN)
+        self._rehearse(logs, taught)
+
+    def _logs(self, counts: Floats) -> Floats:
+        return np.log(np.fmax(counts[:, :3], 0) + self._grain)
+
+    def _judge(self, logs: Floats) -> Classified:
+        pieces = np.array_split(logs, 1 + len(logs) * len(self.labels) // _AT_ONCE)
+        return Classified(*map(np.concatenate, zip(*map(self.palette.judge, pieces), strict=True)))
+
+    def _rehearse(self, logs: Floats, taught: Indices) -> None:
+        verdicts = self._judge(logs)
+        size = len(self.labels)
+        sizes = np.bincount(taught)
+        right = verdicts.labels == taught
+        self._trusted = np.bincount(taught, right) >= _TRUSTED_FROM * sizes
+        mistaken = np.zeros((size, size))
+        blamed = np.where(verdicts.nearest == taught, verdicts.rivals, verdicts.nearest)
+        np.add.at(mistaken, (taught[~right], blamed[~right]), 1)
+        close = mistaken >= _CLOSE_FROM * sizes[:, None]
+        close[~self._trusted, mistaken[~self._trusted].argmax(axis=1)] = True
+        # Pooling hides how far a wide label reaches, so a narrow one gives way to it there.
+        volumes = np.sqrt(np.linalg.det(self._own))
+        self._gives_way = volumes > volumes[:, None] * np.where(close | close.T, _WIDER, _FAR_WIDER)
+        self.too_close = [
+            (self.labels[a], self.labels[b])
+            for a, b in combinations(range(size), 2)
+            if close[a, b] or close[b, a]
+        ]
+        self.never_given = [
+            label for label, trusted in zip(self.labels, self._trusted, strict=True) if not trusted
+        ]
+
+    def read(self, counts: Floats) -> list[str | None]:
+        """A label for each reading, or None. Each is judged alone, so their order makes no difference."""
+        return [naming.label for naming in self.explain(counts)]
+
+    def explain(self, counts: Floats) -> list[Naming]:
+        """As `read`, with the reasons."""
+        pieces = np.array_split(counts, 1 + len(counts) * len(self.labels) // _AT_ONCE)
+        return [naming for piece in pieces for naming in self._explain(piece)]
+
+    def _explain(self, counts: Floats) -> list[Naming]:
+        good = usable(counts)
+        counts = np.where(good[:, None], counts, 1.0)
+        logs, palette, each = self._logs(counts), self.palette, np.arange(len(counts))
+        found, nearest, rivals, _ = palette.judge(logs)
+        in_reach = distances(logs, palette.means, self._own) < _REACH
+        reached = in_reach & self._gives_way[nearest]
+        refused = (found == REFUSED) | ~self._trusted[nearest]
+        wide = distances(logs, palette.means, self._wide)
+        could = contested(wide, nearest, palette.empty) & self._single & ~refused[:, None]
+        for others in (could, reached):
+            rivals = np.where(others.any(axis=1), np.where(others, wide, np.inf).argmin(axis=1), rivals)
+        causes = {
+            WhyUnsure.UNUSABLE: ~good,
+            WhyUnsure.UNBALANCED: self._unbalanced(counts),
+            WhyUnsure.UNKNOWN: refused & ~in_reach[each, nearest],
+            WhyUnsure.BETWEEN: refused | reached.any(axis=1),
+            WhyUnsure.ONE_PLACEMENT: could.any(axis=1),
+        }
+        reasons = (*causes, None)
+        firsts = np.argmax([*causes.values(), np.ones(len(counts))], axis=0)
+        return [
+            Naming(self.labels[one], self.labels[other], reasons[first])
+            for one, other, first in zip(nearest.tolist(), rivals.tolist(), firsts.tolist(), strict=True)
+        ]
+
+    def _unbalanced(self, counts: Floats) -> Flags:
+        if not self._balance or counts.shape[1] <= 3:
+            return np.zeros(len(counts), dtype=bool)
+        balances = _balances(counts)
+        return (balances <= self._balance[0]) | (self._balance[1] <= balances)

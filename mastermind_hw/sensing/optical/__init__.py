@@ -1,0 +1,1 @@
+"""The source of pegs that reads colour sensors: from raw counts to pegs."""

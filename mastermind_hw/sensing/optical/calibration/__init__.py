@@ -1,0 +1,1 @@
+"""Teaching the colour sensors their pegs."""

@@ -1,0 +1,111 @@
+"""What can be wrong with the pegs of a calibration. Sizes are logarithms, and so about shares."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from mastermind_hw.board.holes import ALL_HOLES, Hole
+from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep
+from mastermind_hw.sensing.optical.calibration.result import Sample
+from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, gaps_of, median
+from mastermind_hw.sensing.optical.palette import brightness_and_tint
+from mastermind_hw.sensing.optical.swaps import crossed
+
+_UNCHANGED, _WEAKENED = 0.05, 0.15
+# Loose limits, for use before this console's own scatter is known.
+_ODD_BRIGHTNESS, _ODD_TINT = 0.5, 0.18
+_ALIKE_BRIGHTNESS, _ALIKE_TINT = 0.2, 0.08
+_STILL_THERE, _GONE = 0.8, 0.25  # of what a peg did to its hole's reading
+_STRAY = 25.0  # squared standard deviations
+_LEAST_BRIGHTNESS, _LEAST_TINT = 0.025, 0.012
+
+
+def _logs(samples: Sequence[Sample]) -> Floats:
+    return np.log([sample.level for sample in samples])
+
+
+def _odd(misses: Floats) -> Flags:
+    brightness, tint = brightness_and_tint(misses)
+    return (np.abs(brightness) > _ODD_BRIGHTNESS) | (tint > _ODD_TINT)
+
+
+def _usual(samples: Sequence[Sample]) -> dict[str, Floats]:
+    colours = dict.fromkeys(sample.colour for sample in samples)
+    return {name: median(_logs([sample for sample in samples if sample.colour == name])) for name in colours}
+
+
+def unlike_the_rest(holes: Sequence[Hole], counts: Floats) -> tuple[Hole, ...]:
+    """Holes of a supposedly empty board that seem to hold a peg."""
+    logs = np.log(counts[:, :3])
+    return tuple(compress(holes, _odd(logs - median(logs))))
+
+
+def changed(holes: Sequence[Hole], counts: Floats, before: Floats) -> tuple[Hole, ...]:
+    """Holes that differ between two empty boards by more than the light does."""
+    logs = np.log(counts[:, :3] / before[:, :3])
+    light = median(logs) if gaps_of(median(logs)[None])[0] < _ODD_TINT else 0
+    return tuple(compress(holes, gaps_of(logs - light) > _UNCHANGED))
+
+
+def weakened(
+    holes: Sequence[Hole], counts: Floats, sound: Floats
+) -> tuple[tuple[Hole, tuple[float, ...]], ...]:
+    """Empty holes that give much less light than they did, with the level that they would read if mended."""
+    logs = np.log(sound[:, :3] / counts[:, :3])
+    logs -= median(logs)
+    levels = zip(holes, map(tuple, np.exp(logs).tolist()), strict=True)
+    return tuple(compress(levels, logs.mean(axis=1) > _WEAKENED))
+
+
+def light_since(counts: Floats, before: Floats) -> Floats:
+    """How the lamps have changed since the board was empty, by the holes that still look so."""
+    logs = np.log(np.maximum(counts[:, :3], 1) / before[:, :3])
+    empty = logs[gaps_of(logs) < _UNCHANGED]
+    return np.exp(median(empty)) if len(empty) >= QUORUM_HOLES else np.ones(3)
+
+
+def seem_swapped(holes: Sequence[Hole], counts: Floats, former: Floats) -> list[tuple[Hole, Hole]]:
+    """Pairs of holes that each read as the other did in a former calibration."""
+    expected = former * median(counts / former)
+    pairs = crossed(np.array([hole.slot for hole in holes]), counts, expected, expected)
+    return [(ALL_HOLES[one], ALL_HOLES[other]) for one, other in pairs]
+
+
+def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) -> tuple[Hole, ...]:
+    """Holes that have kept their peg, or lost it, against what was asked. No leak goes that far."""
+    contrast = when_full - 1
+    left = ((levels - 1) * contrast).sum(axis=1) / (contrast**2).sum(axis=1)
+    kept = [hole for hole in step.empty if left[hole.place - 1] > _STILL_THERE]
+    return tuple(sorted(kept + [hole for hole in step.holes if left[hole.place - 1] < _GONE]))
+
+
+def missing(samples: Sequence[Sample]) -> tuple[Hole, ...]:
+    return tuple(compress((sample.hole for sample in samples), gaps_of(_logs(samples)) < _UNCHANGED))
+
+
+def unlike_their_colour(samples: Sequence[Sample], earlier: Sequence[Sample]) -> tuple[Hole, ...]:
+    peers = [sample for sample in earlier if sample.colour == samples[0].colour] or samples
+    return tuple(compress((sample.hole for sample in samples), _odd(_logs(samples) - median(_logs(peers)))))
+
+
+def looks_like(samples: Sequence[Sample], earlier: Sequence[Sample]) -> str | None:
+    """The other colour that the first pegs of a new one cannot be told from."""
+    if not earlier or any(sample.colour == samples[0].colour for sample in earlier):
+        return None
+    usual = _usual(earlier)
+    brightness, tint = brightness_and_tint(np.array(list(usual.values())) - median(_logs(samples)))
+    return next(compress(usual, (np.abs(brightness) < _ALIKE_BRIGHTNESS) & (tint < _ALIKE_TINT)), None)
+
+
+def strays(samples: Sequence[Sample]) -> list[Sample]:
+    """Pegs that lie too far from their colour by this console's own scatter: loose ones, or wrong ones."""
+    usual = _usual(samples)
+    brightness, tint = brightness_and_tint(_logs(samples) - [usual[sample.colour] for sample in samples])
+    # Medians, so that strays cannot hide each other; as standard deviations in one and two dimensions.
+    middle = median(np.column_stack([np.abs(brightness), tint])) / (0.674, 1.177)
+    distances = (brightness / max(middle[0], _LEAST_BRIGHTNESS)) ** 2 + (
+        tint / max(middle[1], _LEAST_TINT)
+    ) ** 2
+    return list(compress(samples, distances > _STRAY))

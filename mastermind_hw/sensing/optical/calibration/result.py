@@ -1,0 +1,106 @@
+"""What a calibration measured, and what follows from it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole
+from mastermind_hw.board.inputs import Floats
+from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.calibration.fitting import Fit, fit
+from mastermind_hw.sensing.optical.palette import Indices, Palette, scatter
+from mastermind_hw.settings.schema import Settings
+
+# A few pegs of each colour, placed with care, understate what a year of games will bring.
+_CAUTION = 1.5
+_FLOOR = scatter(0.025, 0.012)
+
+
+class Build(NamedTuple):
+    """What a calibration holds good for."""
+
+    colours: tuple[str, ...]
+    rows: tuple[int, ...]
+    sensor: str
+    switched_lamps: bool
+    holes: int = PLACES  # in a row
+    view: str = "side"
+
+    @staticmethod
+    def of(settings: Settings) -> "Build":
+        sensors = settings.sensors
+        colours, switched = tuple(sorted(settings.colours)), settings.lamps.switched
+        return Build(colours, sensors.fitted_rows, sensors.chip, switched, settings.board.holes, sensors.view)
+
+
+class Sample(NamedTuple):
+    """One peg that a calibration measured."""
+
+    hole: Hole
+    colour: str
+    level: tuple[float, ...]  # red, green and blue, as shares of the empty hole's; so no drift is in them
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What a calibration measured. All else is worked out from that, so an upgrade may do it better."""
+
+    build: Build
+    exposure: int
+    empties: tuple[tuple[Hole, tuple[float, ...]], ...]  # red, green, blue and clear, less the room's light
+    samples: tuple[Sample, ...]
+    leaks: tuple[tuple[Hole, float], ...] = ()  # between a hole and the next in its row, where there is any
+    # Holes that were dimmer than in a former calibration, and the level of each if it were mended and empty.
+    weakened: tuple[tuple[Hole, tuple[float, ...]], ...] = ()
+
+    def fits(self, settings: Settings) -> bool:
+        return self.build == Build.of(settings)
+
+    @cached_property
+    def empty_counts(self) -> Floats:
+        """For every slot; 1 where there is no sensor."""
+        counts = np.ones((HOLE_COUNT, 4))
+        for hole, empty in self.empties:
+            counts[hole.slot] = empty
+        return counts
+
+    @cached_property
+    def sound_empties(self) -> Floats:
+        """As `empty_counts`, with the weakened holes as they were before."""
+        counts = self.empty_counts.copy()
+        for hole, level in self.weakened:
+            counts[hole.slot, :3] *= level
+        return counts
+
+    @cached_property
+    def leak_table(self) -> Floats:
+        """For every row, as `sensing.leak` takes it."""
+        table = np.zeros((CODE_ROW, PLACES - 1))
+        for hole, share in self.leaks:
+            table[hole.row - 1, hole.place - 1] = share
+        return table
+
+    @cached_property
+    def fit(self) -> Fit:
+        colours = self.build.colours
+        return fit(
+            np.array([sample.hole.slot for sample in self.samples]),
+            np.array([colours.index(sample.colour) for sample in self.samples]),
+            np.log([sample.level for sample in self.samples]),
+            len(colours),
+        )
+
+    @cached_property
+    def palette(self) -> Palette:
+        """The colours, and last the empty hole."""
+        labels = (*self.build.colours, EMPTY)
+        means = np.vstack([self.fit.means, np.zeros(3)])
+        spreads = np.tile(_CAUTION * self.fit.spread + _FLOOR, (len(labels), 1, 1))
+        return Palette(labels, means, spreads, len(labels) - 1)
+
+    def levelled(self, slots: Indices, logs: Floats) -> Floats:
+        """Log levels with each hole's own gain and offset taken out."""
+        offsets = self.fit.offsets[slots, None]
+        return np.log(np.maximum((np.exp(logs - self.fit.gains[slots]) - offsets) / (1 - offsets), 1e-3))

@@ -1,0 +1,139 @@
+import numpy as np
+
+from mastermind_hw.board.holes import HOLE_COUNT
+from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.memory import DriftMemory
+from mastermind_hw.sensing.optical.palette import Indices, brightness_and_tint, scatter
+
+# All as logarithms, which for small values are shares.
+MOST_FOR_THE_BOARD = 0.5
+MOST_FOR_A_HOLE = 0.06
+_BOARD_STEP = 0.01
+_HOLE_STEP = 0.002
+EMPTY_WITHIN = 0.033  # in brightness, and in tint; a peg a fifth of the way in must fall outside
+# An open hole gives a third of the light, so noise and the key LEDs weigh more, and so does any peg.
+EMPTY_WITHIN_BY_VIEW = {"side": EMPTY_WITHIN, "below": 0.05}
+_EMPTY_AT_MOST_WITHIN = 0.06  # on a board whose holes have drifted apart
+QUORUM_HOLES = 3
+_ROUGH = 0.015
+
+_BRIGHTNESSES = np.linspace(-MOST_FOR_THE_BOARD, MOST_FOR_THE_BOARD, 101)
+_LIGHT_SD_AT_START = 0.1
+_LIGHT_SD_IN_PLAY = 0.04
+_ROUGHLY_EMPTY = scatter(0.012, 0.025)  # in a search the day's tint is not yet known
+_UNEXPLAINED = 16.0
+
+
+def median(rows: Floats) -> Floats:
+    """Of each column; several times quicker than NumPy's own on so few rows."""
+    ordered = np.sort(rows, axis=0)
+    middle: Floats = (ordered[len(rows) // 2] + ordered[(len(rows) - 1) // 2]) / 2
+    return middle
+
+
+def gaps_of(misses: Floats) -> Floats:
+    """The larger of the miss in brightness and the miss in tint."""
+    brightness, tint = brightness_and_tint(misses)
+    return np.maximum(np.abs(brightness), tint)
+
+
+class Drift:
+    """How far the light has moved since the calibration: the whole board's, and each hole's own.
+
+    Levels come in as logarithms of the share of the hole's calibrated empty reading.
+    """
+
+    def __init__(self, calibration: Calibration) -> None:
+        self._calibration = calibration
+        self.board = np.zeros(3)
+        self.holes = np.zeros((HOLE_COUNT, 3))
+        self.known = False
+        self.from_empties = False
+        self.rough = False  # the light was taken from a few pegs, too loosely to know an empty hole by
+        self._empty_within = EMPTY_WITHIN_BY_VIEW[calibration.build.view]
+        spreads = calibration.palette.spreads.copy()
+        spreads[-1] = _ROUGHLY_EMPTY
+        self._precisions = np.linalg.inv(spreads)
+        breadths = np.linalg.slogdet(spreads)[1]
+        self._breadths = breadths - breadths.max()
+
+    def memory(self) -> DriftMemory | None:
+        board, holes = self.board.round(5).tolist(), self.holes.round(5).tolist()
+        return (
+            DriftMemory(board, holes, self._empty_within, self.from_empties, self.rough)
+            if self.known
+            else None
+        )
+
+    def recall(self, memory: DriftMemory) -> None:
+        self.board, self.holes, self.known = np.array(memory.board), np.array(memory.holes), True
+        self._empty_within, self.from_empties, self.rough = (
+            memory.empty_within,
+            memory.from_empties,
+            memory.rough,
+        )
+
+    def removed(self, slots: Indices, logs: Floats) -> Floats:
+        steadied: Floats = logs - self.board - self.holes[slots]
+        return steadied
+
+    def off_empty(self, steadied: Floats) -> Floats:
+        """Under 1 for an empty hole. With nothing placed there, it is allowed far less scatter than a peg."""
+        return gaps_of(steadied) / self._empty_within + self.rough
+
+    def move(self, by: Floats) -> None:
+        self.board = np.clip(self.board + by, -MOST_FOR_THE_BOARD, MOST_FOR_THE_BOARD)
+
+    def search(self, slots: Indices, logs: Floats) -> None:
+        """Find the light under which most of the board makes sense, whatever pegs are in it."""
+        logs = logs - self.holes[slots]
+        tint = self.board - self.board.mean()
+        misses = (logs - tint)[:, None] - self._calibration.palette.means
+        pulls = np.einsum("hki,kij->hkj", misses, self._precisions)
+        light = _BRIGHTNESSES[:, None, None]
+        misfits = (pulls * misses).sum(axis=2) + self._breadths - 2 * light * pulls.sum(axis=2)
+        misfits += light**2 * self._precisions.sum(axis=(1, 2))
+        surprise = (
+            (_BRIGHTNESSES - self.board.mean()) / (_LIGHT_SD_IN_PLAY if self.known else _LIGHT_SD_AT_START)
+        ) ** 2
+        best = (np.minimum(misfits.min(axis=2), _UNEXPLAINED).sum(axis=1) + surprise).argmin()
+        labels, explained = misfits[best].argmin(axis=1), misfits[best].min(axis=1) < _UNEXPLAINED
+        bare = explained & (labels == len(self._breadths) - 1)
+        pegs = explained & ~bare
+        if bare.sum() >= QUORUM_HOLES and pegs.any():
+            # Loose pegs can pass for empty holes in another light, so seated pegs can outvote them.
+            disagreement = (tint + misses[pegs, labels[pegs]]).mean() - median(logs[bare]).mean()
+            if abs(disagreement) > EMPTY_WITHIN / 2 + 3 * self._doubt(pegs) and pegs.sum() > bare.sum():
+                bare, explained = bare & pegs, pegs
+        if bare.sum() >= QUORUM_HOLES:
+            self.board, self.from_empties, self.rough = median(logs[bare]), True, False
+            if not self.known and bare.sum() >= 10:
+                usual = float(median(gaps_of(logs[bare] - self.board)))
+                self._empty_within = min(max(self._empty_within, 4 * usual), _EMPTY_AT_MOST_WITHIN)
+        elif explained.sum() >= QUORUM_HOLES:
+            found = tint + misses[explained, labels[explained]].mean(axis=0)
+            # Pegs are a coarse measure, and must not spoil a fine one that still holds.
+            if not self.known or abs((found - self.board).mean()) > 2 * EMPTY_WITHIN:
+                self.board, self.from_empties = found, False
+                self.rough = self._doubt(explained) > _ROUGH
+        self.board = np.clip(self.board, -MOST_FOR_THE_BOARD, MOST_FOR_THE_BOARD)
+        self.known = True
+
+    def _doubt(self, pegs: Flags) -> float:
+        """The standard error of a brightness that is taken from these pegs."""
+        return float(np.sqrt(self._calibration.fit.spread.mean() / pegs.sum()))
+
+    def follow(self, sure: Indices, moves: Floats) -> None:
+        """`moves` says how far each sure hole has crept with nothing put in or taken out.
+
+        A peg that is put in gets a new anchor, so how it sits never counts as drift.
+        """
+        if len(moves) >= QUORUM_HOLES:
+            shared = median(moves)
+            self.move(np.clip(shared, -_BOARD_STEP, _BOARD_STEP))
+            moves = moves - shared
+        steps = -self.holes  # a hole that is in doubt returns to its calibration
+        steps[sure] = moves
+        self.holes += np.clip(steps, -_HOLE_STEP, _HOLE_STEP)
+        np.clip(self.holes, -MOST_FOR_A_HOLE, MOST_FOR_A_HOLE, out=self.holes)

@@ -1,0 +1,157 @@
+import numpy as np
+
+from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, slots_of
+from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, Drift, gaps_of, median
+from mastermind_hw.sensing.optical.leak import apply_unmixing, unmixing
+from mastermind_hw.sensing.optical.palette import CODE_LEAD, GUESS_LEAD, REFUSED, Indices, brightness_and_tint
+
+# Red, green and blue add up to about the clear count, whatever the colour. If not, the reading is corrupt.
+BALANCE_WITHIN = 0.16
+PLAINLY_EMPTY = 0.75  # the sureness of a hole that is half-way to the edge of what passes for empty
+_WITNESS_AFTER_S = 2.0  # seconds for which a hole must have been read the same to vouch for the light
+_AGREEING = 0.02
+_SHIFTED = 0.04  # more than an LED beside the hole can do
+_MOST_AT_ONCE = 0.3
+_SEATINGS = np.linspace(0, 1, 41)[:, None, None]
+_LEAST_BRIGHTNESS_SD, _LEAST_TINT_SD = 0.03, 0.008  # the day's light and the key LEDs are never known exactly
+
+
+class HoleReader:
+    """Names what is in a hole from the counts that it was last given by `look`."""
+
+    def __init__(self, calibration: Calibration, code_row: int = CODE_ROW) -> None:
+        self.calibration = calibration
+        self._palette = calibration.palette
+        self.labels = self._palette.labels
+        self.drift = Drift(calibration)
+        self.empty = len(self.labels) - 1
+        self.empties = calibration.empty_counts
+        self._unmixing = unmixing(calibration.leak_table) if calibration.leaks else None
+        self._balances = self.empties[:, :3].sum(axis=1) / self.empties[:, 3]
+        self._leads = np.full(HOLE_COUNT, GUESS_LEAD)
+        self._leads[slots_of(code_row)] = CODE_LEAD
+        self._exists = np.arange(HOLE_COUNT) % PLACES < calibration.build.holes
+        self._anchors = np.zeros((HOLE_COUNT, 3))
+        self._anchored_at = np.full(HOLE_COUNT, np.inf)
+        self._anchored_as = np.full(HOLE_COUNT, REFUSED)
+        self.look(self.empties, np.zeros(HOLE_COUNT, dtype=np.bool_))
+
+    def look(self, steady: Floats, blind: Flags) -> None:
+        """The whole board's counts, less the room's light. Those of `blind` holes tell nothing."""
+        self._steady, self._blind = steady, blind & self._exists
+        self._logs = self._logs_of(steady)
+
+    def with_neighbours(self, holes: Flags) -> Flags:
+        """These, and the holes that their light leaks into."""
+        return holes if self._unmixing is None else holes.reshape(-1, PLACES).any(axis=1).repeat(PLACES)
+
+    def steadied(self, slots: Indices, counts: Floats | None = None) -> Floats:
+        """Log levels with leaks and drift taken out: 0 for an empty hole. `counts` is another whole board."""
+        return self.drift.removed(slots, (self._logs if counts is None else self._logs_of(counts))[slots])
+
+    def read(self, slots: Indices, clipped: Flags) -> tuple[Indices, Floats]:
+        """An index into `labels`, or REFUSED, for each hole; and how sure that is."""
+        labels, sureness = self._classify(slots, self.steadied(slots))
+        if self._unmixing is not None:
+            beside = np.flatnonzero(self.with_neighbours(self._blind)[slots] & ~self._blind[slots])
+            if len(beside):
+                labels[beside] = self._whatever_the_blind_hold(slots[beside])
+        steady = self._steady[slots]
+        expected = steady[:, 3] * self._balances[slots]
+        possible = np.abs(steady[:, :3].sum(axis=1) - expected) < BALANCE_WITHIN * expected
+        labels[clipped | ~possible] = REFUSED
+        return labels, np.where(labels == REFUSED, np.minimum(sureness, 0.25), sureness)
+
+    def unlike_any_peg(self, slots: Indices, logs: Floats) -> Floats:
+        """Squared standard deviations from the nearest peg, however far in that sits.
+
+        Stricter than the palette: a peg that is barely in shows only a little of its own scatter.
+        """
+        fit = self.calibration.fit
+        pegs = np.exp(fit.means)
+        levels = 1 + _SEATINGS * (pegs - 1)
+        showing = (_SEATINGS * pegs / levels).mean(axis=2).ravel()
+        common, each = fit.spread[0, 1], fit.spread[0, 0] - fit.spread[0, 1]
+        misses = self.calibration.levelled(slots, logs)[:, None] - np.log(levels).reshape(-1, 3)
+        brightness, tint = (
+            part.reshape(len(slots), -1) for part in brightness_and_tint(misses.reshape(-1, 3))
+        )
+        misfits: Floats = brightness**2 / (showing**2 * (common + each / 3) + _LEAST_BRIGHTNESS_SD**2)
+        misfits += tint**2 / (showing**2 * each + _LEAST_TINT_SD**2)
+        nearest: Floats = misfits.min(axis=1)
+        return nearest
+
+    def fits_without_dimming(self, slot: int, label: int, share: float) -> bool:
+        """Whether this peg reads as under a sound lamp, and as no symbol under one that gives `share`."""
+        slots, dimming = np.array([slot]), np.log(share)
+        logs = self.steadied(slots)
+        sound, dimmed = self._palette.seated_misfits(
+            self.calibration.levelled(slots.repeat(2), np.vstack([logs, logs - dimming]))
+        )
+        brightness = (self.calibration.levelled(slots, logs)[0] - self._palette.means[label]).mean()
+        return bool(sound[label] < dimmed.min() and brightness > dimming / 3)
+
+    def anchor(self, now: float, slots: Indices, labels: Indices) -> None:
+        """These holes have just been read: any creep from here on is drift."""
+        anchors = self.steadied(slots) * (labels != self.empty)[:, None]
+        new = (labels != self._anchored_as[slots]) | (gaps_of(anchors - self._anchors[slots]) > _AGREEING)
+        slots = slots[new]
+        self._anchors[slots], self._anchored_as[slots] = anchors[new], labels[new]
+        self._anchored_at[slots] = now
+
+    def follow(self, slots: Indices) -> None:
+        self.drift.follow(slots, self.steadied(slots) - self._anchors[slots])
+
+    def count_shifted(self, slots: Indices, labels: Indices) -> int:
+        """How many of these holes read as what they held before, but plainly brighter or dimmer."""
+        brightness = (self.steadied(slots) - self._anchors[slots]).sum(axis=1) / 3
+        return int(np.count_nonzero((labels == self._anchored_as[slots]) & (np.abs(brightness) > _SHIFTED)))
+
+    def find_the_light(self, now: float, slots: Indices) -> bool:
+        """Says whether the light is other than was thought."""
+        drift, before = self.drift, self.drift.board
+        witnesses = (self._anchored_at[slots] < now - _WITNESS_AFTER_S) & (
+            self._anchored_as[slots] != REFUSED
+        )
+        if drift.from_empties and np.count_nonzero(witnesses) >= QUORUM_HOLES:
+            # Holes that nobody touched tell the light exactly, whatever has been put into the others.
+            moves = (self.steadied(slots) - self._anchors[slots])[witnesses]
+            shared = median(moves)
+            if median(gaps_of(moves - shared)) < _AGREEING and gaps_of(shared[None])[0] < _MOST_AT_ONCE:
+                drift.move(shared)
+                return bool(np.abs(shared).max() > _AGREEING)
+        known = drift.known
+        drift.search(slots, self._logs[slots])
+        return not known or bool(np.abs(drift.board - before).max() > _AGREEING)
+
+    def _classify(self, slots: Indices, logs: Floats) -> tuple[Indices, Floats]:
+        off_empty = self.drift.off_empty(logs)
+        bare = off_empty < 1
+        labels, sureness = np.full(len(slots), self.empty), 1 - off_empty / 2
+        if not bare.all():
+            verdicts = self._palette.judge(self.calibration.levelled(slots, logs), self._leads[slots])
+            labels = np.where(bare, labels, np.where(verdicts.labels == self.empty, REFUSED, verdicts.labels))
+            sureness = np.where(bare, sureness, verdicts.sureness)
+        return labels, sureness
+
+    def _whatever_the_blind_hold(self, slots: Indices) -> Indices:
+        """A hole that cannot be read leaks unknown light. A label must hold whatever that is."""
+        found = np.array(
+            [
+                self._classify(slots, self.drift.removed(slots, self._logs_of(self._steady, guess)[slots]))[0]
+                for guess in self._palette.means
+            ]
+        )
+        label = found.max(axis=0)
+        return np.where(((found == label) | (found == REFUSED)).all(axis=0), label, REFUSED)
+
+    def _logs_of(self, counts: Floats, in_blind_holes: Floats | float = 0.0) -> Floats:
+        levels = counts[:, :3] / self.empties[:, :3]
+        if self._unmixing is not None:
+            # The guess serves only the neighbours. A blind hole keeps its reading, by which it is judged.
+            blind = self._blind[:, None]
+            guessed = np.where(blind, np.exp(self.drift.board + in_blind_holes), levels)
+            levels = np.where(blind, levels, apply_unmixing(self._unmixing, guessed))
+        return np.log(np.maximum(levels, 5e-4))

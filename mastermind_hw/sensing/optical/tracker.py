@@ -1,0 +1,190 @@
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from mastermind_hw.board.frame import Scan
+from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES
+from mastermind_hw.board.inputs import Flags, Readings
+from mastermind_hw.board.pegs import Attention, Doubt, Seen, Sight, Symptom, Unclear
+from mastermind_hw.sensing.optical.board_light import LightEvent, LightState
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.exposure_proof import ExposureProof
+from mastermind_hw.sensing.optical.hole_reader import HoleReader
+from mastermind_hw.sensing.optical.hole_states import HoleState
+from mastermind_hw.sensing.optical.hole_watch import HoleWatch
+from mastermind_hw.sensing.optical.lamps import LampSchedule
+from mastermind_hw.sensing.optical.memory import TrackerMemory
+from mastermind_hw.sensing.optical.open_holes import OpenHoleSettling
+from mastermind_hw.sensing.optical.settling import NEVER, Settling
+from mastermind_hw.sensing.optical.trust import Trust
+from mastermind_hw.settings.schema import Settings
+
+_PROVE_DOUBTED_EVERY_S = 3.0
+_RECALLED_AT_S = np.linspace(-5.0, -3.6, 8)  # long enough ago for every hole to be at rest
+
+
+class Tracker:
+    """The optical source of pegs: follows every hole over time, and says how to run the sensors."""
+
+    def __init__(
+        self, settings: Settings, calibration: Calibration | None, doubts: Iterable[Doubt] = ()
+    ) -> None:
+        self._calibration, self.ready = calibration, calibration is not None
+        self._switched = settings.lamps.switched
+        self._unfitted = ~np.isin(range(HOLE_COUNT), [hole.slot for hole in settings.sensors.fitted_holes])
+        self._settling = OpenHoleSettling if settings.sensors.view == "below" else Settling
+        self._code_row = settings.sensors.physical_row(CODE_ROW)
+        self._usual_exposure = calibration.exposure if calibration else Scan().exposure
+        self._lamps, self._exposure_proof = LampSchedule(self._switched), ExposureProof()
+        self._trust = Trust(doubts if calibration else (), self._code_row)
+        self._measuring = False  # for a calibration or a recording, which take every sensor at its word
+        self._start_afresh(self._usual_exposure, NEVER / 2, self._unfitted)
+
+    def _start_afresh(self, exposure: int, now: float, dead: Flags) -> None:
+        self._exposure = exposure
+        calibration = self._calibration if exposure == self._usual_exposure else None
+        reader = HoleReader(calibration, self._code_row) if calibration else None
+        self._watch = HoleWatch(
+            reader, self._settling(self._switched, dead, self._code_row), self._lamps, now
+        )
+        self._reported_dead = b""
+        self._seen: tuple[Seen, ...] = ()
+        self._name_holes()
+
+    def see(self, now: float, readings: Readings) -> Sight:
+        watch, settling, doubts = self._watch, self._watch.settling, self._trust.doubts
+        changed = self._take_deaths(now, readings)
+        if np.count_nonzero(readings.fresh):
+            if self._exposure_proof.under_way if readings.off_exposure is None else readings.off_exposure:
+                stirred = self._hear_of_response(*self._exposure_proof.take(readings, settling))
+            else:
+                stirred = settling.take(readings)
+            changed = changed if stirred is None else stirred if changed is None else stirred | changed
+        judged = watch.step(now, changed)
+        if (
+            (judged or doubts)
+            and watch.reader
+            and not self._measuring
+            and watch.light.state is not LightState.LOST
+        ):
+            self._review(now, watch.reader)
+        if judged or self._trust.doubts is not doubts:
+            self._name_holes()
+        proved = settling.dark_at if self._switched else self._exposure_proof.proved_at
+        return Sight(
+            self._seen,
+            confirmed=settling.lit_at.copy(),
+            counts=watch.counts,
+            steady=watch.steady,
+            sureness=watch.sureness,
+            saturation=settling.saturation,
+            proved=proved.copy(),
+            doubts=self._trust.doubts,
+            stirred=changed,
+        )
+
+    def plan(self, now: float, attention: Attention) -> Scan:
+        self._measuring = attention.exposure is not None
+        exposure = self._usual_exposure if attention.exposure is None else attention.exposure
+        if exposure != self._exposure or (self._measuring and self._exposure_proof.under_way):
+            self._exposure_proof = ExposureProof()
+            self._start_afresh(exposure, now, self._watch.settling.dead)
+        settling, lost = self._watch.settling, self._watch.light.state is LightState.LOST
+        if not self._measuring:
+            self._trust.hear_of_the_code(attention.code_locked, attention.code_shown)
+            if self.ready and not self._switched:
+                calm = not (lost or Unclear.MOVING in self._seen)
+                exposure = self._exposure_proof.exposure(now, exposure, attention, settling, calm)
+        rows, code = self._lamps.step(now, attention, settling, lost)
+        return Scan(rows, code, attention.live_row, exposure)
+
+    def memory(self) -> TrackerMemory:
+        settling, reader = self._watch.settling, self._watch.reader
+        alive = ~settling.dead[:, None]
+        # A sensor that comes back is read by its old lamp-off counts, but those of a code's hole are secret.
+        usable = alive | (np.arange(HOLE_COUNT) // PLACES + 1 != self._code_row)[:, None]
+        return TrackerMemory(
+            (settling.counts * alive).tolist(),
+            (settling.dark * usable).tolist(),
+            settling.moving.tolist(),
+            reader.drift.memory() if reader else None,
+            (settling.pair * alive).tolist() if isinstance(settling, OpenHoleSettling) else None,
+        )
+
+    def recall(self, memory: TrackerMemory, readings: Readings, now: float, same_calibration: bool) -> None:
+        """Takes up another tracker's memory, by seeing its counts. `readings` only tells of the sensors."""
+        watch, alive = self._watch, ~readings.dead
+        if not (memory.drift and watch.reader):
+            return
+        if same_calibration:
+            watch.reader.drift.recall(memory.drift)
+            watch.light.on(LightEvent.FOUND_AS_THOUGHT, now)
+        for turn, then in enumerate((now + _RECALLED_AT_S).tolist()):
+            lit = turn % 2 == 1 or not self._switched
+            counts, began = np.array(memory.lit if lit else memory.dark), np.full(HOLE_COUNT, then)
+            self.see(
+                then,
+                replace(
+                    readings,
+                    counts=counts,
+                    fresh=alive if lit else alive | counts.any(axis=1),
+                    began=began,
+                    lit=alive & lit,
+                    off_exposure=False,
+                ),
+            )
+        if same_calibration:
+            watch.reader.drift.recall(memory.drift)
+        if memory.pair and isinstance(watch.settling, OpenHoleSettling):
+            watch.settling.pair = np.array(memory.pair)
+        watch.settling.unsettle(np.array(memory.moving) & alive)
+
+    def _take_deaths(self, now: float, readings: Readings) -> Flags | None:
+        """The holes whose sensors have fallen silent or come back, if any have."""
+        if (reported := readings.dead.tobytes()) == self._reported_dead:
+            return None
+        settling = self._watch.settling
+        self._reported_dead, dead = reported, readings.dead | self._unfitted
+        changed: Flags = dead != settling.dead
+        if self._watch.light.state is not LightState.LOST:
+            self._lamps.want_dark(now, changed & ~dead)
+        settling.set_dead(dead)
+        return changed
+
+    def _review(self, now: float, reader: HoleReader) -> None:
+        watch, settling, trust = self._watch, self._watch.settling, self._trust
+        if self._switched:
+            at_rest = (watch.states > HoleState.MOVING) & ~settling.moving
+            follows = ~settling.same_as(settling.dark)
+            # A frozen sensor's last lamp-off reading is false, so one that is back needs new ones that agree.
+            unproven = settling.dark_is_in_doubt(np.full(HOLE_COUNT, NEVER)) | (
+                settling.lit_at < settling.dark_at
+            )
+            self._hear_of_response(at_rest & follows & ~unproven, at_rest & ~follows & ~settling.clipped())
+            if (trust.having(Symptom.NO_RESPONSE) & at_rest & follows).any():
+                self._lamps.hasten(now, 0.5)
+        trust.review(now, watch, reader)
+        settling.ignored = trust.having(Symptom.NO_RESPONSE, Symptom.SWAPPED)
+        if trust.having(Symptom.NO_RESPONSE).any():
+            (self._lamps if self._switched else self._exposure_proof).hasten(now, _PROVE_DOUBTED_EVERY_S)
+
+    def _hear_of_response(self, followed: Flags, failed: Flags) -> Flags | None:
+        back = self._trust.hear_of_response(followed, failed)
+        if self._switched or not back.any():
+            return None
+        self._watch.settling.unsettle(back)  # its last reading is from while it was frozen
+        return back
+
+    def _name_holes(self) -> None:
+        watch, trust = self._watch, self._trust
+        labels = watch.reader.labels if watch.reader else ()
+        believed = (watch.states == HoleState.PEG) | (watch.states == HoleState.EMPTY)
+        if trust.doubts:
+            believed &= ~trust.having(*Symptom)
+        # After the labels, the names of DEAD and MOVING, and then that of all else.
+        unclear = len(labels) + np.minimum(watch.states, HoleState.MOVING + 1)
+        names = (*labels, Unclear.DEAD, Unclear.MOVING, Unclear.UNSURE)
+        seen = tuple([names[at] for at in np.where(believed & ~trust.faded, watch.labels, unclear).tolist()])
+        if seen != self._seen:
+            self._seen = seen

@@ -1,0 +1,228 @@
+"""Which holes are believed. A hole loses trust by doing what no sound hole does, and can earn it back.
+
+    symptom       raised by                                    ended by
+    NO_RESPONSE   the same counts with its lamp off, or at     following them again
+                  another exposure
+    DIM           a grey or a peg too dark to be any peg       a peg that reads as under a sound lamp
+    MENDED        its former empty reading, though it was      its calibrated empty reading
+                  calibrated while dim
+    SWAPPED       two holes that take on each other's counts   both giving their own empty reading
+
+A calibration ends them all. Where a code lies, only NO_RESPONSE comes and goes in sight.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, slots_of
+from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.board.pegs import Doubt, Symptom
+from mastermind_hw.sensing.optical.drift import gaps_of
+from mastermind_hw.sensing.optical.hole_reader import HoleReader
+from mastermind_hw.sensing.optical.hole_states import HoleState
+from mastermind_hw.sensing.optical.hole_watch import HoleWatch
+from mastermind_hw.sensing.optical.palette import Indices, brightness_and_tint
+from mastermind_hw.sensing.optical.settling import NEVER
+from mastermind_hw.sensing.optical.swaps import SwapWatch, crossed
+
+# Squared standard deviations. Less will do at the empty hole's very tint, which a fault explains best.
+_UNLIKE_ANY_PEG, _UNLIKE_IF_GREY = 30.0, 12.0
+# As logarithms, and so about shares.
+_DIMMER = -0.12
+_GREY_WITHIN = 0.1  # in tint; a failing lamp, dust and another sensor's gains all keep within this
+_QUITE_GREY = 0.015
+_NEARLY_DARK = -1.9  # here the key LEDs decide the tint
+_SAME_TINT_UNDER_SHIELD = 0.004  # no key LED shines there
+_OWN_EMPTY = 0.012
+_VERY_SAME = 0.006  # closer than one peg in fifty happens to come
+
+
+class Trust:
+    """The doubts about one console's holes."""
+
+    def __init__(self, doubts: Iterable[Doubt], code_row: int) -> None:
+        self._code_row, self._code = code_row, slots_of(code_row)
+        self._doubts = {(doubt.hole.slot, doubt.symptom): doubt for doubt in doubts}
+        self._ended_unseen: set[tuple[int, Symptom]] = set()
+        self._locked = self._shown = self._code_pegs_in = False
+        self._last_peg = np.full((HOLE_COUNT, 3), np.nan)  # its log levels, until the hole is next empty
+        self._swaps: SwapWatch | None = None
+        self.faded = np.zeros(HOLE_COUNT, dtype=np.bool_)  # of a locked code: unsure, and nobody is told
+        self.doubts = tuple(self._doubts.values())  # the same tuple for as long as nothing changes
+
+    def having(self, *symptoms: Symptom) -> Flags:
+        holes = np.zeros(HOLE_COUNT, dtype=np.bool_)
+        holes[[slot for slot, symptom in self._doubts if symptom in symptoms]] = True
+        return holes
+
+    def hear_of_the_code(self, locked: bool, shown: bool) -> None:
+        if shown and not self._shown:
+            self._come_into_sight()
+        self._locked, self._shown = locked, shown
+
+    def hear_of_response(self, followed: Flags, failed: Flags) -> Flags:
+        """Gives the holes that have just come back."""
+        unresponsive = self.having(Symptom.NO_RESPONSE)
+        for slot in np.flatnonzero(failed & ~unresponsive).tolist():
+            self._raise(Doubt(ALL_HOLES[slot], Symptom.NO_RESPONSE))
+        for slot in np.flatnonzero(followed & unresponsive).tolist():
+            self._end(slot, Symptom.NO_RESPONSE)
+        return followed & unresponsive
+
+    def review(self, now: float, watch: HoleWatch, reader: HoleReader) -> None:
+        """After the watch has judged holes by a light that is known."""
+        states = watch.states
+        responding = ~self.having(Symptom.NO_RESPONSE)
+        unsure = np.flatnonzero((states == HoleState.UNSURE) & responding & ~watch.settling.clipped())
+        pegs = np.flatnonzero(states == HoleState.PEG)
+        self._code_pegs_in |= bool((self._code_states(watch) == HoleState.PEG).any())
+        self._find_swaps(now, watch, reader, responding)
+        if len(unsure):
+            self._find_dim(now, watch, reader, unsure)
+        self._find_mended(watch, reader)
+        self._watch_the_code_row(watch)
+        self._find_faded(watch, reader)
+        for (slot, symptom), doubt in list(self._doubts.items()):
+            if symptom is Symptom.DIM and states[slot] == HoleState.PEG and responding[slot]:
+                if reader.fits_without_dimming(slot, watch.labels[slot], doubt.share):
+                    self._end(slot, symptom)
+            elif doubt.partner and self._both_read_their_own(watch, reader, slot, doubt.partner.slot):
+                self._end(slot, symptom)
+        self._last_peg[pegs[~self.faded[pegs]]] = reader.steadied(pegs[~self.faded[pegs]])
+        self._last_peg[(states == HoleState.EMPTY) & ~self.faded] = np.nan
+
+    # What is found.
+
+    def _find_dim(self, now: float, watch: HoleWatch, reader: HoleReader, slots: Indices) -> None:
+        settling = watch.settling
+        room_is_known = ~settling.dark_is_in_doubt(np.full(HOLE_COUNT, NEVER))[slots]
+        logs = reader.steadied(slots)
+        if not room_is_known.all():
+            # No shadow can take away more than the room gave, so raw counts that are too dark need not wait.
+            logs = np.where(room_is_known[:, None], logs, reader.steadied(slots, watch.counts))
+        (from_empty, grey), (from_peg, faded) = map(brightness_and_tint, (logs, logs - self._last_peg[slots]))
+        as_empty = (from_empty < _DIMMER) & ((grey < _GREY_WITHIN) | (from_empty < _NEARLY_DARK))
+        as_peg = (from_peg < _DIMMER) & (faded < _GREY_WITHIN / 2) & room_is_known
+        # What dims a crowd of holes is the light, until a search has allowed for it.
+        if watch.crowd.was_recent(now) or reader.drift.rough:
+            as_empty, as_peg = as_empty & (from_empty < 3 * _DIMMER), as_peg & (from_peg < 3 * _DIMMER)
+        if not (suspects := as_empty | as_peg).any():
+            return
+        enough = np.where(as_empty & (grey < _QUITE_GREY), _UNLIKE_IF_GREY, _UNLIKE_ANY_PEG)[suspects]
+        dim = reader.unlike_any_peg(slots[suspects], logs[suspects]) > enough
+        # One reading may have caught a peg on its way, so it must repeat.
+        alone = dim & (settling.still_for()[slots[suspects]] <= 0)
+        settling.unsettle(np.isin(range(HOLE_COUNT), slots[suspects][alone]))
+        dim &= ~alone
+        shares = np.exp(np.where(as_peg, from_peg, from_empty))[suspects]
+        for slot, share in zip(slots[suspects][dim].tolist(), shares[dim].tolist(), strict=True):
+            self._raise(Doubt(ALL_HOLES[slot], Symptom.DIM, share=max(round(share, 2), 0.01)))
+
+    def _find_mended(self, watch: HoleWatch, reader: HoleReader) -> None:
+        """Calibrated at half its light and then mended, an empty hole would pass for a white peg."""
+        for hole, level in reader.calibration.weakened:
+            state, miss = watch.states[hole.slot], reader.steadied(np.array([hole.slot])) - np.log(level)
+            if state > HoleState.MOVING and gaps_of(miss)[0] < _VERY_SAME:
+                self._raise(Doubt(hole, Symptom.MENDED))
+            elif state == HoleState.EMPTY and (hole.slot, Symptom.MENDED) in self._doubts:
+                self._end(hole.slot, Symptom.MENDED)
+
+    def _find_swaps(self, now: float, watch: HoleWatch, reader: HoleReader, responding: Flags) -> None:
+        self._swaps = self._swaps or SwapWatch(reader.calibration)
+        at_rest = watch.states > HoleState.MOVING
+        pairs = self._swaps.step(now, watch.counts, at_rest, watch.states == HoleState.EMPTY)
+        # Cables that were swapped with the power off show once both holes are empty.
+        expected = self._empties_today(reader)
+        misses = np.abs(watch.steady / expected - 1).max(axis=1)
+        odd = np.flatnonzero(at_rest & responding & (misses > _OWN_EMPTY) & (watch.states != HoleState.PEG))
+        if len(odd) > 1:
+            pairs += crossed(odd, watch.steady[odd], expected[odd], expected[odd])
+        for pair in pairs:
+            for slot, other in (pair, pair[::-1]):
+                self._raise(Doubt(ALL_HOLES[slot], Symptom.SWAPPED, partner=ALL_HOLES[other]))
+
+    def _empties_today(self, reader: HoleReader) -> Floats:
+        light = reader.drift.board
+        today: Floats = reader.empties * np.exp(np.append(light, light.mean()))
+        return today
+
+    def _both_read_their_own(self, watch: HoleWatch, reader: HoleReader, slot: int, other: int) -> bool:
+        pair = [slot, other]
+        if (watch.states[pair] != HoleState.EMPTY).any():
+            return False
+        expected = self._empties_today(reader)[pair]
+        own, across = (
+            np.abs(watch.steady[pair] / empties - 1).max() for empties in (expected, expected[::-1])
+        )
+        return bool(own < across)
+
+    # What may be told.
+
+    def _code_states(self, watch: HoleWatch) -> Indices:
+        """Of the code's holes that are not openly doubted."""
+        shown = [d.hole.place - 1 for d in self.doubts if d.shown and d.hole.row == self._code_row]
+        return np.delete(watch.states[self._code], shown)
+
+    def _watch_the_code_row(self, watch: HoleWatch) -> None:
+        """What is unsure, and no fault explains, may be a loose peg."""
+        states = self._code_states(watch)
+        if ((states == HoleState.EMPTY) | (states == HoleState.DEAD)).all():
+            self._code_pegs_in = False
+            if self._code_row != CODE_ROW:
+                self._forget_what_the_code_showed()
+            if not self._locked:
+                self._come_into_sight()
+        elif (states == HoleState.UNSURE).any():
+            self._code_pegs_in = True
+
+    def _forget_what_the_code_showed(self) -> None:
+        """A code that has left a guess row is still secret, and whether a hole seemed dim hung on its peg."""
+        for key in [
+            key for key, doubt in self._doubts.items() if doubt.symptom is Symptom.DIM and not doubt.shown
+        ]:
+            del self._doubts[key]
+            self.doubts = tuple(self._doubts.values())
+
+    def _find_faded(self, watch: HoleWatch, reader: HoleReader) -> None:
+        """A white peg under a failing lamp looks like an empty hole, and `code-changed` would tell of it."""
+        states = watch.states[self._code]
+        if not self._locked:
+            self.faded[:] = False
+            return
+        logs = reader.steadied(np.arange(HOLE_COUNT)[self._code])
+        dimming, tint = brightness_and_tint(logs - self._last_peg[self._code])
+        # A peg that is taken out leaves the hole's own empty reading; dust or a lamp only comes near it.
+        off_empty = gaps_of(logs)
+        nearly_empty = (states == HoleState.EMPTY) & (off_empty > _VERY_SAME) & watch.settling.switched
+        fading = (dimming < _DIMMER) & (
+            nearly_empty | (tint < np.minimum(_SAME_TINT_UNDER_SHIELD, off_empty))
+        )
+        at_rest = (states > HoleState.MOVING) & ~watch.settling.moving[self._code]
+        self.faded[self._code] = (fading & at_rest) | (self.faded[self._code] & (states != HoleState.PEG))
+
+    def _is_secret(self, slot: int, symptom: Symptom) -> bool:
+        hidden = (self._locked or self._code_pegs_in) and not self._shown
+        return hidden and ALL_HOLES[slot].row == self._code_row and symptom is not Symptom.NO_RESPONSE
+
+    def _raise(self, doubt: Doubt) -> None:
+        key = (doubt.hole.slot, doubt.symptom)
+        self._ended_unseen.discard(key)
+        if key not in self._doubts:
+            self._doubts[key] = doubt._replace(shown=not self._is_secret(*key))
+            self.doubts = tuple(self._doubts.values())
+
+    def _end(self, slot: int, symptom: Symptom) -> None:
+        if self._is_secret(slot, symptom) and self._doubts[slot, symptom].shown:
+            self._ended_unseen.add((slot, symptom))
+        else:
+            del self._doubts[slot, symptom]
+            self.doubts = tuple(self._doubts.values())
+
+    def _come_into_sight(self) -> None:
+        """The code row is empty or revealed, so it has no more to hide."""
+        if self._ended_unseen or not all(doubt.shown for doubt in self.doubts):
+            kept = {key: doubt for key, doubt in self._doubts.items() if key not in self._ended_unseen}
+            self._doubts = {key: doubt._replace(shown=True) for key, doubt in kept.items()}
+            self._ended_unseen.clear()
+            self.doubts = tuple(self._doubts.values())

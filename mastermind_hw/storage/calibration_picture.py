@@ -1,0 +1,89 @@
+"""An SVG of how far apart a calibration's colours lie."""
+
+from collections.abc import Iterator
+from html import escape
+from textwrap import wrap
+
+import numpy as np
+
+from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.calibration.separation import COMFORTABLE, TOO_CLOSE, pairs_of, verdict_on
+from mastermind_hw.settings.colours import LOOKS
+
+_MAP, _TOP, _BARS_AT, _BAR_WIDTH, _PAIRS_SHOWN = 420, 110, 480, 340, 9
+_INK, _FAINT = "#1c1c22", "#6a6a75"
+# Two directions in which brightness plays no part.
+_TINTS = np.array([[1, -1, 0], [1, 1, -2]]).T / np.sqrt([2, 6])
+
+
+def _text(x: float, y: float, words: str, extra: str = "") -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}" {extra}>{escape(words)}</text>'
+
+
+def _circle(x: float, y: float, radius: float, paint: str) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" {paint}/>'
+
+
+def _map(calibration: Calibration) -> Iterator[str]:
+    palette, fit = calibration.palette, calibration.fit
+    centres = palette.means @ _TINTS
+    # Where two rings touch, tint alone no longer tells the colours apart.
+    ring = TOO_CLOSE / 2 * float(np.sqrt((_TINTS.T @ palette.spreads[0] @ _TINTS)[0, 0]))
+    low, high = centres.min(axis=0) - ring, centres.max(axis=0) + ring
+    scale = (_MAP - 90) / float((high - low).max())
+    origin = np.array([20 + _MAP / 2, _TOP + _MAP / 2]) - (low + high) / 2 * (scale, -scale)
+    yield _text(20, _TOP - 10, "Tint of each peg placed; brightness is not shown", f'fill="{_FAINT}"')
+    yield f'<rect x="20" y="{_TOP}" width="{_MAP}" height="{_MAP}" rx="6" fill="#eeeef2"/>'
+    for name, centre in zip(calibration.build.colours, centres, strict=False):
+        look = LOOKS.get(name, _FAINT)
+        x, y = origin + centre * (scale, -scale)
+        yield _circle(x, y, ring * scale, f'fill="{look}" fill-opacity=".3" stroke="{_FAINT}"')
+        own = [sample.colour == name for sample in calibration.samples]
+        for across, up in fit.misses[own] @ _TINTS * scale:
+            yield _circle(x + across, y - up, 2.5, f'fill="{look}" stroke="{_INK}" stroke-width=".5"')
+        yield _text(x, y - ring * scale - 5, name, 'text-anchor="middle"')
+    yield f'<path d="M{origin[0] - 5:.1f} {origin[1]:.1f}h10m-5 -5v10" stroke="{_INK}"/>'
+    yield _text(
+        origin[0], origin[1] + max(ring * scale, 6) + 15, "+ empty", f'text-anchor="middle" fill="{_FAINT}"'
+    )
+
+
+def _bars(calibration: Calibration) -> Iterator[str]:
+    pairs = pairs_of(calibration)
+    # Every colour is about as far from the empty hole, which would crowd out the rest.
+    dull = [pair for pair in pairs if pair.other == EMPTY][2:]
+    pairs = [pair for pair in pairs if pair not in dull or pair.apart < TOO_CLOSE][:_PAIRS_SHOWN]
+    scale = _BAR_WIDTH / max(pairs[-1].apart, 2 * TOO_CLOSE)
+    yield _text(
+        _BARS_AT,
+        _TOP - 10,
+        f"The closest pairs; the mark is at {TOO_CLOSE:.0f}, the least allowed",
+        f'fill="{_FAINT}"',
+    )
+    for place, pair in enumerate(pairs):
+        y = _TOP + 16 + place * 46
+        fill = "#c62828" if pair.apart < TOO_CLOSE else "#e09a00" if pair.apart < COMFORTABLE else "#2e7d4f"
+        yield _text(
+            _BARS_AT, y, f"{pair}: {pair.apart:.1f}" + (", too close" if pair.apart < TOO_CLOSE else "")
+        )
+        yield f'<path d="M{_BARS_AT} {y + 13}h{pair.apart * scale:.1f}" stroke="{fill}" stroke-width="12"/>'
+        yield f'<path d="M{_BARS_AT + TOO_CLOSE * scale:.1f} {y + 4}v18" stroke="{_INK}" stroke-width="2"/>'
+
+
+def picture_of(calibration: Calibration) -> str:
+    verdict, width, height = verdict_on(calibration), _BARS_AT + _BAR_WIDTH + 30, _TOP + _MAP + 20
+    lines = wrap(verdict, 105, max_lines=2)
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img" '
+            f'font-family="sans-serif" font-size="14" fill="{_INK}">',
+            f"<title>{escape(verdict)}</title>",
+            f'<rect width="{width}" height="{height}" fill="#ffffff"/>',
+            _text(20, 32, "How far apart the colours lie", 'font-size="20" font-weight="bold"'),
+            *(_text(20, 56 + 18 * at, line) for at, line in enumerate(lines)),
+            *_map(calibration),
+            *_bars(calibration),
+            "</svg>\n",
+        ]
+    )

@@ -1,0 +1,205 @@
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+
+from mastermind_hw.board.frame import BLACK, Shield
+from mastermind_hw.board.holes import ALL_HOLES, Hole, holes_of
+from mastermind_hw.board.inputs import Button
+from mastermind_hw.controller.calibration_guide import CalibrationGuide
+from mastermind_hw.errors import BadInput
+from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.calibration.plan import steps_for
+from mastermind_hw.settings.colours import DEFAULT_COLOURS
+from mastermind_hw.settings.schema import Settings
+from mastermind_hw.simulator.first_calibration import calibrated
+from mastermind_hw.simulator.hands import SimulatedHands
+from mastermind_hw.simulator.physics.optics import CLUMSY, SURFACES
+from mastermind_hw.storage.calibration_picture import picture_of
+from tests.sensing.optical.bench import STARTER, Bench, guided, world_of
+
+
+class SlippingHands(SimulatedHands):
+    """Do `slip` on top of what was asked, the first time that step `at` comes up."""
+
+    def __init__(self, world, at=0, slip=None):
+        super().__init__(world)
+        self.holes, self.at, self.slip, self.tasks = world.holes, at, slip, []
+
+    def _lay(self, task):
+        super()._lay(task)
+        if task.step == self.at and self.at not in [earlier.step for earlier in self.tasks]:
+            self.slip(self.holes)
+        self.tasks.append(task)
+
+    @property
+    def objections(self):
+        return [(task.sentence, tuple(map(str, task.faulty))) for task in self.tasks if task.faulty]
+
+
+def assert_reads_every_colour(world, calibration):
+    bench = Bench(world, calibration)
+    assert set(bench.run(1)[-1].seen) == {EMPTY}
+    for colour in world.settings.colours:
+        for hole in ALL_HOLES:
+            world.holes.put(hole, colour)
+        assert set(bench.run(1)[-1].seen) == {colour}
+
+
+@pytest.mark.parametrize(
+    "settings", [Settings(), STARTER, Settings(colours=DEFAULT_COLOURS[:4], presets=({"name": "Four"},))]
+)
+def test_the_plan_gives_each_hole_two_colours_with_few_pegs(settings):
+    steps = steps_for(settings)
+    placed = Counter((hole, step.colour) for step in steps for hole in step.holes)
+    assert placed.total() <= 160
+    assert max(len(step.holes) for step in steps) <= 18
+    assert min(Counter(hole for hole, _ in placed).values()) >= 2
+    assert {hole.row for hole, _ in placed} == set(settings.sensors.fitted_rows)
+    assert min(sum(step.colour == name for step in steps) for name in settings.colours) >= 2
+
+
+def test_careful_hands_meet_no_objection():
+    hands = SlippingHands(world := world_of())
+    guide = guided(world, hands=hands)
+    assert (hands.placements, hands.objections, guide.exposure) == (130, [], 1)
+    assert guide.verdict.startswith("The calibration is good.")
+    assert_reads_every_colour(world, guide.result)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clumsy_hands_succeed_within_160_placements(seed):
+    hands = SimulatedHands(world := world_of(seed=seed, placing=CLUMSY))
+    assert guided(world, hands=hands).result
+    assert hands.placements <= 160
+
+
+@pytest.mark.parametrize(
+    ("at", "slip", "words", "holes"),
+    [
+        (1, lambda holes: holes.put(Hole(4, 4), "red"), "seems to be a peg", ("4.4",)),
+        (3, lambda holes: holes.take(Hole(2, 5)), "No peg is seen", ("2.5",)),
+        (3, lambda holes: holes.put(Hole(2, 1), "orange"), "not red", ("2.1",)),
+        (3, lambda holes: holes.put(Hole(2, 1), "red", 0.5), "Loose", ("2.1",)),
+        (
+            4,
+            lambda holes: [holes.put(h, "red") for h in holes_of(3)],
+            "These look red",
+            tuple(map(str, holes_of(3))),
+        ),
+        (
+            11,
+            lambda holes: [holes.put(h, "pink") for h in holes_of(10)],
+            "not red",
+            tuple(map(str, holes_of(10))),
+        ),
+        (41, lambda holes: holes.put(Hole(13, 2), "white"), "seems to be a peg", ("code.2",)),
+    ],
+)
+def test_a_slip_is_named_and_leaves_no_trace(at, slip, words, holes):
+    hands = SlippingHands(world := world_of(), at, slip)
+    guide = guided(world, hands=hands)
+    [(sentence, faulty)] = hands.objections
+    assert (words in sentence, faulty) == (True, holes)
+    assert_reads_every_colour(world, guide.result)
+
+
+def test_a_slightly_loose_peg_is_asked_for_again_at_the_end():
+    hands = SlippingHands(world := world_of(), 2, lambda holes: holes.put(Hole(1, 3), "white", 0.6))
+    assert guided(world, hands=hands).result.fit.spread[0, 0] ** 0.5 < 0.03
+    assert hands.tasks[-2].pegs == {Hole(1, 3): "white"}
+
+
+def test_a_peg_overlooked_at_the_start_does_not_become_the_empty_hole():
+    hands = SlippingHands(world := world_of(), 1, lambda holes: holes.put(Hole(5, 5), "white", 0.3))
+    assert_reads_every_colour(world, guided(world, hands=hands).result)
+
+
+@pytest.mark.parametrize(
+    ("surfaces", "named"),
+    [
+        ({"pink": (0.54, 0.22, 0.25)}, "pink and red"),
+        ({"green": (0.42, 0.45, 0.43)}, "green and the empty hole"),
+    ],
+)
+def test_colours_too_close_are_refused_by_name(surfaces, named):
+    guide = guided(world_of(surfaces=surfaces), former=calibrated(Settings(), "sim", 0))
+    assert (guide.finished, guide.result) == (True, None)
+    assert guide.verdict.startswith(f"Too close to tell apart: {named}.")
+    assert guide.verdict.endswith("The former calibration stays.")
+    texts = [element.text or "" for element in ElementTree.fromstring(picture_of(guide.measured)).iter()]
+    assert any(text.startswith(named) and text.endswith("too close") for text in texts)
+
+
+def test_a_peg_too_bright_for_the_sensors_turns_them_down():
+    world = world_of(surfaces={"white": (2.6, 2.6, 2.6)})
+    calibration = guided(world).result
+    assert calibration.exposure == 0
+    assert_reads_every_colour(world, calibration)
+
+
+def test_one_hole_is_redone_after_its_sensor_was_replaced():
+    world, former = world_of(), calibrated(Settings(), "sim", 0)
+    world.holes.optics.gain[11] *= (0.7, 0.8, 0.75, 0.75)
+    world.holes.next_day()
+    hands = SimulatedHands(world)
+    calibration = guided(world, former, hands, hole=Hole(3, 2)).result
+    assert hands.placements == 2
+    assert_reads_every_colour(world, calibration)
+
+
+def test_one_colour_is_redone_for_new_pegs():
+    world, former = world_of(surfaces={"pink": SURFACES["cyan"]}), calibrated(Settings(), "sim", 0)
+    hands = SimulatedHands(world)
+    calibration = guided(world, former, hands, colour="pink").result
+    assert hands.placements == 15
+    assert_reads_every_colour(world, calibration)
+
+
+@pytest.mark.parametrize(
+    ("only", "words"),
+    [
+        ({"colour": "reed"}, 'mean "red"'),
+        ({"hole": Hole(5, 1)}, "no sensor"),
+        ({"colour": "red"}, "all of it first"),
+    ],
+)
+def test_what_cannot_be_redone_is_explained(only, words):
+    with pytest.raises(BadInput, match=words):
+        CalibrationGuide(STARTER, calibrated(Settings(), "sim", 0), 0, **only)
+
+
+def test_a_dead_sensor_is_named_and_the_buttons_give_up():
+    class GivingUp(SlippingHands):
+        def step(self, task):
+            if not task.faulty:
+                super().step(task)
+                return
+            self.tasks.append(task)
+            world.push(Button.RED, True)
+            world.push(Button.WHITE, True)
+
+    hands = GivingUp(world := world_of(), 6, lambda holes: holes.dead.add(Hole(5, 2)))
+    guide = guided(world, hands=hands)
+    assert hands.objections[0][0].startswith("No sensor answers in hole 5.2.")
+    assert (guide.finished, guide.result, guide.verdict) == (True, None, "The calibration was given up.")
+
+
+def test_the_leds_alone_say_which_row_takes_which_colour():
+    class Watching(SlippingHands):
+        def _lay(self, task):
+            shining = {hole for hole, led in zip(ALL_HOLES, world.chain.leds, strict=False) if led != BLACK}
+            if task.keeps_pegs:
+                assert {hole.place for hole in shining} == {hole.place for hole in task.pegs}
+            elif task.pegs:
+                row = next(iter(task.pegs)).row
+                assert shining == {
+                    hole for at in ((10, 11, 12) if row == 13 else (row,)) for hole in holes_of(at)
+                }
+                looks.add((*set(task.pegs.values()), world.chain.leds[max(shining).slot]))
+            super()._lay(task)
+
+    looks = set()
+    guide = guided(world := world_of(), hands=Watching(world))
+    assert len(looks) == len(dict(looks)) == len({look for _, look in looks}) == 8
+    assert guide.scene(world.now).shield is Shield.CLOSED
