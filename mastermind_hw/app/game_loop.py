@@ -217,6 +217,11 @@ class GameLoop(Activity):
         self._requests += ("start",)
         self._controller.start(terms)
 
+    def choose_preset(self, index: int) -> None:
+        """Counted from 0."""
+        self._need_menu("A preset can be chosen")
+        self._controller.choose_preset(index)
+
     def need_turn(self, turn: str | None) -> None:
         """Refuses what was meant for a turn that has passed."""
         if turn not in (None, self.view.status.turn):

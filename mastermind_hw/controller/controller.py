@@ -255,7 +255,10 @@ class Controller:
             self.requests.append(SystemRequest.CALIBRATE)
 
     def step_preset(self, by: int) -> None:
-        self._preset = (self._preset + by) % len(self._settings.presets)
+        self.choose_preset((self._preset + by) % len(self._settings.presets))
+
+    def choose_preset(self, index: int) -> None:
+        self._preset, self._touched = index, self.now
         self.say(tunes.numbered(self._preset + 1))
 
     def change_settings(self, settings: Settings) -> None:
