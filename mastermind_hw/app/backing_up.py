@@ -19,9 +19,9 @@ from mastermind_hw.app.backup_format import (
 from mastermind_hw.app.state_folder import BOARD, SIMULATED
 from mastermind_hw.errors import BadInput, CheckFailed
 from mastermind_hw.settings.files import load_settings
-from mastermind_hw.storage import database as db
 from mastermind_hw.storage.archives import write_archive
-from mastermind_hw.storage.history import REPAIR, History
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.history import REPAIR, History
 from mastermind_hw.storage.journal_copies import copy_of, matches_in
 from mastermind_hw.text import MEGABYTE
 

@@ -10,10 +10,10 @@ from mastermind_hw.app.state_folder import BOARD, SIMULATED, TOKEN_FILE
 from mastermind_hw.errors import BadInput, quoted
 from mastermind_hw.storage import calibration_file
 from mastermind_hw.storage.archives import ArchiveKind, open_archive, packed
-from mastermind_hw.storage.database import JOURNAL
+from mastermind_hw.storage.journal.database import JOURNAL
+from mastermind_hw.storage.journal.records import Damaged
 from mastermind_hw.storage.journal_copies import matches_in
 from mastermind_hw.storage.preferences_file import PREFERENCES, preferences_in
-from mastermind_hw.storage.records import Damaged
 from mastermind_hw.text import MEGABYTE
 
 BACKUP = ArchiveKind("backup", version=1, packed_mb=64, unpacked_mb=128)

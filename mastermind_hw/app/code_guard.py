@@ -11,7 +11,7 @@ from mastermind_hw.board.protocols import Board
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.rules.match import IN_PLAY, Match
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.history import History
 
 _CONSEQUENCE = "so the shield stays shut and the holes under it are not read."
 _END_IT = "finish it, or abandon it by holding red+white."

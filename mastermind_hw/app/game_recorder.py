@@ -28,9 +28,9 @@ from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import stored_form
 from mastermind_hw.storage.game_recordings import VERSION, Line, PlaySettings, encoded_line, in_steps
-from mastermind_hw.storage.journal import Journal
+from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal.records import fields_of
 from mastermind_hw.storage.recordings_folder import RecordingsFolder
-from mastermind_hw.storage.records import fields_of
 
 # Lines wait in memory for the next move. So many are two minutes of unbroken movement.
 MOST_LINES_WAITING = 2400

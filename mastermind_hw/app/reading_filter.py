@@ -18,7 +18,7 @@ from mastermind_hw.board.pegs import Sight, Unclear
 from mastermind_hw.rules.events import Event
 from mastermind_hw.sensing.optical.settling import NOISE_COUNTS
 from mastermind_hw.storage.game_recordings import STEPS_A_SECOND, Line, in_steps, packed_holes
-from mastermind_hw.storage.records import fields_of
+from mastermind_hw.storage.journal.records import fields_of
 
 _PROOF_REPEATS_WITHIN = 0.02
 _NO_HOLES = np.zeros(HOLE_COUNT, dtype=np.bool_)

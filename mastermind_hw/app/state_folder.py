@@ -14,9 +14,9 @@ from mastermind_hw.app.log_file import LOG
 from mastermind_hw.errors import BadInput, ConsoleError
 from mastermind_hw.storage.atomic_files import create_afresh, make_folder, sync, unused_name
 from mastermind_hw.storage.calibration_file import CalibrationFile
-from mastermind_hw.storage.database import JOURNAL
 from mastermind_hw.storage.folder_swap import finish_swap, is_half_swapped
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.database import JOURNAL
+from mastermind_hw.storage.journal.history import History
 from mastermind_hw.storage.recordings_folder import RECORDINGS, recordings_in
 
 SERVICE_STATE = Path("/var/lib/mastermind")

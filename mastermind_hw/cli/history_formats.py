@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from mastermind_hw.rules.board_size import BoardSize
-from mastermind_hw.storage.history import History, PastMatch
-from mastermind_hw.storage.history_data import Data, game_data, match_data, player_data
-from mastermind_hw.storage.statistics import PlayerStatistics
+from mastermind_hw.storage.journal.history import History, PastMatch
+from mastermind_hw.storage.journal.history_data import Data, game_data, match_data, player_data
+from mastermind_hw.storage.journal.statistics import PlayerStatistics
 
 # A spreadsheet takes these for a truth value or a date, although they begin with a letter.
 _NOT_TEXT = re.compile(

@@ -13,9 +13,9 @@ from mastermind_hw.board.frame import RGB
 from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.terms import Terms
 from mastermind_hw.settings.colours import LOOKS, as_hex, looks_of
-from mastermind_hw.storage.history import PastMatch
-from mastermind_hw.storage.history_data import Data, game_data, match_data
-from mastermind_hw.storage.statistics import PlayerStatistics
+from mastermind_hw.storage.journal.history import PastMatch
+from mastermind_hw.storage.journal.history_data import Data, game_data, match_data
+from mastermind_hw.storage.journal.statistics import PlayerStatistics
 
 _MARKS = {"hinted": " With hints.", "taken_back": " A row was taken back."}
 _BAR = 8  # characters for all the codes, on a logarithmic scale

@@ -7,7 +7,7 @@ from pathlib import Path
 from mastermind_hw.app.state_folder import TOKEN_FILE
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.history import History
 
 _HOME = re.compile(r"/(?:home|Users)/[^/\s]+")
 _ADDRESS = r"(?<=http://)[^/:\s]+"  # not its name wherever that stands, since it may well be `pi`

@@ -20,9 +20,9 @@ from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.storage.atomic_files import replace_file, unused_name
 from mastermind_hw.storage.calibration_file import CalibrationFile, CalibrationStore
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.journal import Journal
+from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
 from mastermind_hw.storage.preferences_file import PreferencesFile, PreferenceStore
 from mastermind_hw.text import MEGABYTE
 

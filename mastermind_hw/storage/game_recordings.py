@@ -22,7 +22,7 @@ from mastermind_hw.settings.schema import Settings
 from mastermind_hw.settings.sensors import LampSettings, SensorSettings
 from mastermind_hw.settings.unattended import HallwaySettings
 from mastermind_hw.storage.calibration_file import StoredCalibration, StoredDoubts
-from mastermind_hw.storage.records import event_from, fields_of
+from mastermind_hw.storage.journal.records import event_from, fields_of
 
 VERSION = 1
 STEPS_A_SECOND = 10_000  # every time and age is a whole number of these

@@ -4,9 +4,9 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.records import Damaged
-from mastermind_hw.storage.soundness import checked_against_log, require_every_match
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.records import Damaged
+from mastermind_hw.storage.journal.soundness import checked_against_log, require_every_match
 
 _MODE = slice(18, 20)  # of SQLite's header; a database in memory cannot be in WAL mode
 _WITHOUT_LOG = b"\1\1"

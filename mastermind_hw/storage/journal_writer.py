@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.records import PER_MATCH, JournalStep, encode
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.records import PER_MATCH, JournalStep, encode
 
 
 class JournalWriter:

@@ -7,7 +7,7 @@ It offers no call that would tell, so the two headers are read here.
 import struct
 from pathlib import Path
 
-from mastermind_hw.storage.records import Damaged
+from mastermind_hw.storage.journal.records import Damaged
 
 HEADER = 32  # bytes; it is written and synced before the first frame, so a power cut can leave it alone
 _FRAME_HEADER = 24

@@ -11,8 +11,8 @@ from mastermind_hw.rules.match import Match
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.separation import TOO_CLOSE, pairs_of, verdict_on
 from mastermind_hw.storage.calibration_picture import picture_of
-from mastermind_hw.storage.history import History, PastMatch
-from mastermind_hw.storage.history_data import Data, game_data, match_data, player_data
+from mastermind_hw.storage.journal.history import History, PastMatch
+from mastermind_hw.storage.journal.history_data import Data, game_data, match_data, player_data
 from mastermind_hw.web.loop_gateway import LoopGateway
 
 MATCHES_A_PAGE = 20

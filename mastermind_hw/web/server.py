@@ -15,7 +15,7 @@ from aiohttp.typedefs import Middleware
 from mastermind_hw.app.console import Console
 from mastermind_hw.app.view import View
 from mastermind_hw.rules.events import Event
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.history import History
 from mastermind_hw.web import limits
 from mastermind_hw.web.auth import AccessCheck, add_headers
 from mastermind_hw.web.clients import Clients

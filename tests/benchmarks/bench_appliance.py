@@ -17,8 +17,8 @@ from mastermind_hw.board.inputs import Button
 from mastermind_hw.rules.terms import Terms
 from mastermind_hw.service.systemd import SystemdNotifier, SystemdReporter
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
 from tests.service.supervisor import Supervised
 from tests.storage.matches import moves, store, store_many
 

@@ -15,8 +15,8 @@ from mastermind_hw.rules import referee
 from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.rules.match import replay
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
 from tests.storage.matches import CODE, MISS, TERMS, contents, moves, on_two_boards, store, store_many
 
 FEW = replace(TERMS, colours=("red", "blue", "green", "white", "pink", "purple"))

@@ -15,9 +15,9 @@ from mastermind_hw.rules.keys import Keys
 from mastermind_hw.rules.terms import Terms
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage import disk_journal
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.tallies import tallies_of
+from mastermind_hw.storage.journal import disk_journal
+from mastermind_hw.storage.journal.history import History
+from mastermind_hw.storage.journal.tallies import tallies_of
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 from tests.controller.steps import CODE, MISS, film, lock, play
 

@@ -8,8 +8,8 @@ from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.rules.match import Phase, replay
 from mastermind_hw.rules.terms import Terms
-from mastermind_hw.storage.records import PER_MATCH, JournalStep, decode, encode
-from mastermind_hw.storage.tallies import tallies_of
+from mastermind_hw.storage.journal.records import PER_MATCH, JournalStep, decode, encode
+from mastermind_hw.storage.journal.tallies import tallies_of
 
 CODE, MISS = tuple("aabcd"), tuple("eeeee")
 

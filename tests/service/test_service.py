@@ -23,7 +23,7 @@ from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pi_rig import PiRig
 from mastermind_hw.storage.calibration_file import CalibrationStore
-from mastermind_hw.storage.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from tests.service.supervisor import Listener, Supervised
 from tests.storage.matches import moves, store
 

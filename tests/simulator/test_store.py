@@ -17,7 +17,7 @@ from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.scenario.runner import run_text
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.simulator.store import SimulatorStoreOnDisk
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.history import History
 from tests.storage.matches import contents, full_disk
 
 CODE, GUESS = "red green blue pink white", "red blue yellow yellow yellow"

@@ -6,7 +6,7 @@ from mastermind_hw.board.holes import CODE_ROW
 from mastermind_hw.reports.making import make_report
 from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.store import SimulatorStoreOnDisk
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.history import History
 from tests.soak.player import ClumsyPlayers
 from tests.soak.referee import WatchedMachine
 

@@ -13,9 +13,9 @@ from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.simulator.store import SimulatorStoreOnDisk
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.salvage import is_sound
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.history import History
+from mastermind_hw.storage.journal.salvage import is_sound
 from mastermind_hw.storage.write_ahead import log_of
 from tests.soak.referee import true_keys
 

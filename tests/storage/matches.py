@@ -14,10 +14,10 @@ from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.match import Phase, replay
 from mastermind_hw.rules.terms import Terms
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.records import PER_MATCH, JournalStep, encode
-from mastermind_hw.storage.tallies import tallies_of
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.records import PER_MATCH, JournalStep, encode
+from mastermind_hw.storage.journal.tallies import tallies_of
 
 TERMS = Terms(DEFAULT_COLOURS, names=("Ada", "Bo"))
 CODE = ("pink", "pink", "purple", "pink", "purple")  # of colours that no guess here has

@@ -8,11 +8,11 @@ import pytest
 from mastermind_hw.errors import BadInput
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.keys import Keys
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage import disk_journal
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.records import JournalStep, decode, encode
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal import disk_journal
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
+from mastermind_hw.storage.journal.records import JournalStep, decode, encode
 from mastermind_hw.storage.write_ahead import index_of, log_of
 from tests.storage.matches import (
     CODE,

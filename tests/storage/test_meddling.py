@@ -10,10 +10,10 @@ import pytest
 
 from mastermind_hw.rules.events import ClockNoted
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.salvage import is_sound
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
+from mastermind_hw.storage.journal.salvage import is_sound
 from mastermind_hw.storage.write_ahead import HEADER, index_of, log_of
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 from tests.storage.matches import TERMS, contents, flat, full_disk, moves, store, store_many

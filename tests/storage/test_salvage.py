@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage import disk_journal
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.salvage import is_sound
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal import disk_journal
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
+from mastermind_hw.storage.journal.salvage import is_sound
 from mastermind_hw.storage.write_ahead import log_of
 from tests.storage.matches import contents, flat, full_disk, moves, store, store_many
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from mastermind_hw.rules import events as ev
-from mastermind_hw.storage.history import History
+from mastermind_hw.storage.journal.history import History
 from tests.storage.matches import MISS, TERMS, moves, store
 
 

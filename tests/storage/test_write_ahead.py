@@ -4,9 +4,9 @@ from random import Random
 import pytest
 
 from mastermind_hw.errors import CheckFailed
-from mastermind_hw.storage.disk_journal import DiskJournal
-from mastermind_hw.storage.history import History
-from mastermind_hw.storage.salvage import is_sound
+from mastermind_hw.storage.journal.disk_journal import DiskJournal
+from mastermind_hw.storage.journal.history import History
+from mastermind_hw.storage.journal.salvage import is_sound
 from mastermind_hw.storage.write_ahead import HEADER, files_of, index_of, log_of
 from tests.storage.matches import flat, moves, store
 from tests.storage.test_salvage import OPEN, opened

@@ -8,7 +8,7 @@ from mastermind_hw.errors import BadInput, CheckFailed, quoted
 
 if TYPE_CHECKING:
     from mastermind_hw.cli.history_tables import AsTables
-    from mastermind_hw.storage.history import History, PastMatch
+    from mastermind_hw.storage.journal.history import History, PastMatch
 
 PAGE = 20
 
@@ -49,7 +49,7 @@ def command(
     from mastermind_hw.app.state_folder import folder_in_use, refuse_half_restored, state_folder
     from mastermind_hw.cli.history_formats import AsCsv, AsJson
     from mastermind_hw.settings.files import load_settings
-    from mastermind_hw.storage.history import History
+    from mastermind_hw.storage.journal.history import History
 
     _only_one({"--json": as_json, "--csv": as_csv, "--repair": repair})
     asked = {"MATCH or --game": match or game, "--limit or --before": limit or before}
@@ -100,8 +100,8 @@ def _chosen(history: "History", match: str) -> "PastMatch":
 
 def _repaired(history: "History") -> str:
     from mastermind_hw.app.state_folder import claim, is_simulated
-    from mastermind_hw.storage.database import TROUBLE
-    from mastermind_hw.storage.salvage import is_sound, salvage
+    from mastermind_hw.storage.journal.database import TROUBLE
+    from mastermind_hw.storage.journal.salvage import is_sound, salvage
 
     folder = history.path.parent
     if not history.exists():

@@ -6,8 +6,8 @@ from typing import Any
 from mastermind_hw.rules.keys import score
 from mastermind_hw.rules.match import Game
 from mastermind_hw.rules.terms import Terms
-from mastermind_hw.storage.history import PastMatch
-from mastermind_hw.storage.statistics import PlayerStatistics
+from mastermind_hw.storage.journal.history import PastMatch
+from mastermind_hw.storage.journal.statistics import PlayerStatistics
 
 Data = dict[str, Any]
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.records import Damaged, JournalStep, decode, differ, match_of, records_of
-from mastermind_hw.storage.tallies import Tally
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.records import Damaged, JournalStep, decode, differ, match_of, records_of
+from mastermind_hw.storage.journal.tallies import Tally
 from mastermind_hw.storage.write_ahead import log_of, require_whole_log
 
 

@@ -9,15 +9,22 @@ from pathlib import Path
 
 from mastermind_hw.rules.events import ClockNoted, Event, MatchStarted
 from mastermind_hw.rules.match import Match, apply
-from mastermind_hw.storage import database as db
 from mastermind_hw.storage.atomic_files import create_afresh, make_folder, sync
 from mastermind_hw.storage.held_files import HeldFiles
-from mastermind_hw.storage.journal import Journal
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal.records import (
+    PER_MATCH,
+    Damaged,
+    JournalStep,
+    events_of,
+    match_of,
+    records_of,
+)
+from mastermind_hw.storage.journal.salvage import last_steps, salvage, was_cut_short
+from mastermind_hw.storage.journal.soundness import checked_against_log
+from mastermind_hw.storage.journal.tallies import tallies_of
 from mastermind_hw.storage.journal_writer import JournalWriter
-from mastermind_hw.storage.records import PER_MATCH, Damaged, JournalStep, events_of, match_of, records_of
-from mastermind_hw.storage.salvage import last_steps, salvage, was_cut_short
-from mastermind_hw.storage.soundness import checked_against_log
-from mastermind_hw.storage.tallies import tallies_of
 from mastermind_hw.storage.write_ahead import files_of, log_of
 
 CHECKED_WHOLE = 1 << 20  # bytes; of a larger journal only the newest match is checked at start

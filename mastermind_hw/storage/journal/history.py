@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from mastermind_hw.errors import BadInput, CheckFailed
 from mastermind_hw.rules.match import Game, Match
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.records import PER_MATCH, Damaged, match_of
-from mastermind_hw.storage.statistics import PlayerStatistics, statistics_in
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.records import PER_MATCH, Damaged, match_of
+from mastermind_hw.storage.journal.statistics import PlayerStatistics, statistics_in
 from mastermind_hw.storage.write_ahead import log_of, require_whole_log
 
 REPAIR = "Run `mastermind history --repair`, which saves what it can and keeps the damaged file."

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mastermind_hw.rules.events import MatchClosed
-from mastermind_hw.storage import database as db
 from mastermind_hw.storage.atomic_files import sync, unused_name
-from mastermind_hw.storage.records import (
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.records import (
     PER_MATCH,
     Damaged,
     JournalStep,
@@ -17,8 +17,8 @@ from mastermind_hw.storage.records import (
     match_of,
     records_of,
 )
-from mastermind_hw.storage.soundness import checked_against_log, require_every_match
-from mastermind_hw.storage.tallies import tallies_of
+from mastermind_hw.storage.journal.soundness import checked_against_log, require_every_match
+from mastermind_hw.storage.journal.tallies import tallies_of
 from mastermind_hw.storage.write_ahead import index_of, log_of
 
 _CLOSES = b'{"event":"MatchClosed"}'

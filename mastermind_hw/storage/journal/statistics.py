@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from mastermind_hw.rules.board_size import STANDARD, BoardSize
 from mastermind_hw.rules.match import Match
 from mastermind_hw.rules.terms import Player, person
-from mastermind_hw.storage import database as db
-from mastermind_hw.storage.records import PER_MATCH, Damaged, match_of
-from mastermind_hw.storage.tallies import Tally, tallies_of
+from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.records import PER_MATCH, Damaged, match_of
+from mastermind_hw.storage.journal.tallies import Tally, tallies_of
 
 _CHECKSUM_LENGTH = len("#0123abcd")
 _SUMMED = (

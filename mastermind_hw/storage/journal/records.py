@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 
 from mastermind_hw.rules.events import Event, MatchStarted
 from mastermind_hw.rules.match import Match, replay
-from mastermind_hw.storage.tallies import Tally
+from mastermind_hw.storage.journal.tallies import Tally
 
 PER_MATCH = 1_000_000_000  # a step's id is its match's number times this, plus its place in the match
 LONGEST = 4096  # bytes: a record lies within one of SQLite's pages

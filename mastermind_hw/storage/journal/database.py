@@ -9,8 +9,8 @@ from pathlib import Path
 
 from mastermind_hw.errors import BadInput
 from mastermind_hw.storage.atomic_files import create_afresh, sync, unused_name
-from mastermind_hw.storage.records import PER_MATCH, Damaged, JournalStep, decode
-from mastermind_hw.storage.tallies import Tally
+from mastermind_hw.storage.journal.records import PER_MATCH, Damaged, JournalStep, decode
+from mastermind_hw.storage.journal.tallies import Tally
 from mastermind_hw.storage.write_ahead import files_of, has_frames, index_of
 
 JOURNAL = "journal.sqlite3"
