@@ -15,8 +15,8 @@ GROUP = "mastermind_hw.backends"
 # Each is a `backends.backend.Backend`, and is loaded only when it is asked for.
 BACKENDS = {
     "sim": "mastermind_hw.simulator.sim_backend:SimBackend",
-    "pi": "mastermind_hw.backends.pi.pi_backend:PiBackend",
-    "bridge": "mastermind_hw.backends.bridge.bridge_backend:BridgeBackend",
+    "pi": "mastermind_hw.backends.pi.backend:PiBackend",
+    "bridge": "mastermind_hw.backends.bridge.backend:BridgeBackend",
 }
 _ADAPTER = "mastermind_hw.backends.plugin_backend:PluginBackend"
 

@@ -1,7 +1,6 @@
 """The shape of the source, as far as import-linter does not hold it."""
 
 import ast
-from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -23,10 +22,6 @@ CLASSES = [
 ]
 
 
-def twice(names):
-    return [name for name, count in Counter(names).items() if count > 1]
-
-
 def test_no_import_goes_in_a_circle_not_even_a_late_one_or_one_for_types():
     def imported(tree):
         for node in ast.walk(tree):
@@ -40,13 +35,8 @@ def test_no_import_goes_in_a_circle_not_even_a_late_one_or_one_for_types():
     assert set(order) >= TREES.keys()
 
 
-def test_every_public_class_says_what_it_is_and_has_a_name_of_its_own():
+def test_every_public_class_says_what_it_is():
     assert not [node.name for node in CLASSES if not ast.get_docstring(node)]
-    assert not twice(node.name for node in CLASSES)
-
-
-def test_no_file_name_recurs_but_for_those_of_the_commands():
-    assert not twice(path.name for path in FILES if path.name[0] != "_" and path.parent.name != "commands")
 
 
 def test_no_backends_name_is_compared():

@@ -4,14 +4,14 @@ from typing import Self
 
 import numpy as np
 
-from mastermind_hw.backends.bridge.bridge_board import BridgeBoard
+from mastermind_hw.backends.bridge.board import BridgeBoard
 from mastermind_hw.backends.bridge.link import Link
 from mastermind_hw.backends.bridge.wiring_frame import wiring_frame
 from mastermind_hw.board.inputs import Flags
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.physics.world import World
+from mastermind_hw.simulator.pico.device import Pico
 from mastermind_hw.simulator.pico.interpreter import GLYPH_MARK
-from mastermind_hw.simulator.pico.modelled_pico import Pico
 from mastermind_hw.simulator.pico.timed_pico import TimedPico
 from mastermind_hw.simulator.rig import ChipRig
 

@@ -6,15 +6,15 @@ from importlib.util import find_spec
 import numpy as np
 
 from mastermind_hw.backends.backend import require_wiring_for
+from mastermind_hw.backends.pi.board import PiBoard, open_board
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_board import PiBoard, open_board
 from mastermind_hw.backends.pi.typesetting import CELL_HEIGHT, CELL_WIDTH, COLUMNS, LINES, MARGIN, Typesetter
 from mastermind_hw.board.inputs import Flags
 from mastermind_hw.errors import BadInput
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.physics.world import World
-from mastermind_hw.simulator.pi.modelled_host import ModelledHost
-from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
+from mastermind_hw.simulator.pi.host import ModelledHost
+from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.rig import ChipRig
 
 LIBRARIES = ("gpiozero", "smbus2", "neopixel_spi", "neopixel", "luma")

@@ -1,7 +1,7 @@
 from typing import NoReturn
 
 from mastermind_hw.backends.backend import Backend
-from mastermind_hw.backends.pi.pi_pinout import PI_HEADER
+from mastermind_hw.backends.pi.pinout import PI_HEADER
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
 

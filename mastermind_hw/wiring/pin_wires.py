@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from mastermind_hw.backends.backend import backend_named
-from mastermind_hw.backends.pi.pi_pinout import I2C_PINS
+from mastermind_hw.backends.pi.pinout import I2C_PINS
 from mastermind_hw.backends.pinout import Pinout
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings

@@ -115,8 +115,9 @@ NAMING_THE_SIMULATOR = """
 import atexit, pathlib, sys
 from mastermind_hw import cli
 from mastermind_hw.app import locks
-from mastermind_hw.backends.bridge import bridge_board
-from mastermind_hw.backends.pi import pi_board, pi_system
+from mastermind_hw.backends.bridge import board as bridge_board
+from mastermind_hw.backends.pi import board as pi_board
+from mastermind_hw.backends.pi import system as pi_system
 locks.SYSTEM_LOCKS, bridge_board.PATIENCE = pathlib.Path({!r}), 0
 pi_board.find_pi = lambda host: pi_system.Pi("Raspberry Pi 4", 4)
 atexit.register(lambda: print([name for name in sys.modules if ".simulator" in name], file=sys.stderr))

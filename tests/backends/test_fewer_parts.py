@@ -5,7 +5,8 @@ import zlib
 import pytest
 
 from firmware_bridge import protocol
-from mastermind_hw.backends.bridge import bridge_board, link
+from mastermind_hw.backends.bridge import board as bridge_board
+from mastermind_hw.backends.bridge import link
 from mastermind_hw.backends.bridge.wiring_frame import wiring_frame
 from mastermind_hw.board.frame import Frame, Scan, Scene, Shield
 from mastermind_hw.board.inputs import Button

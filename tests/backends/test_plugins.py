@@ -70,7 +70,7 @@ def test_whatever_has_open_board_is_a_backend(install, command, entry_point, sou
 
 def test_what_else_it_gives_is_used(install, command):
     install(f"""{OPENS}
-from mastermind_hw.backends.pi.pi_pinout import PI_HEADER as pinout
+from mastermind_hw.backends.pi.pinout import PI_HEADER as pinout
 model = "mastermind_hw.simulator.sim_rig:SimRig"
 def lock_name(settings): return "acme/dev/tty0"
 def check_computer(settings, rig): return Findings([good("acme driver", "is loaded")], True)

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from mastermind_hw.backends.bridge.bridge_board import BridgeBoard, connect
+from mastermind_hw.backends.bridge.board import BridgeBoard, connect
 from mastermind_hw.backends.bridge.link import Link
 from mastermind_hw.backends.bridge.ports import UsbPorts
 from mastermind_hw.backends.bridge.wiring_frame import wiring_frame

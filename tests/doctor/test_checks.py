@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from mastermind_hw.app.code_guard import Secret
 from mastermind_hw.app.opening import Simulation, open_console
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_system import CONFIG_TXT
+from mastermind_hw.backends.pi.system import CONFIG_TXT
 from mastermind_hw.backends.reading_buffer import ReadingBuffer
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.cli import mastermind

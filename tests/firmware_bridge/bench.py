@@ -3,7 +3,7 @@
 import numpy as np
 
 from mastermind_hw.backends.pi.i2c import open_buses
-from mastermind_hw.backends.pi.pi_sensors import PiSensors
+from mastermind_hw.backends.pi.sensors import PiSensors
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import ALL_HOLES
 from mastermind_hw.settings.files import parse_settings

@@ -11,7 +11,7 @@ import tty
 from functools import lru_cache
 from pathlib import Path
 
-from mastermind_hw.backends.bridge.bridge_board import BridgeBoard
+from mastermind_hw.backends.bridge.board import BridgeBoard
 from mastermind_hw.backends.bridge.firmware_build import firmware_files
 from mastermind_hw.backends.bridge.link import Link
 from mastermind_hw.backends.bridge.ports import UsbPorts

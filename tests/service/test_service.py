@@ -12,7 +12,7 @@ from mastermind_hw.app.clock import TICK
 from mastermind_hw.app.game_loop import LoopDependencies
 from mastermind_hw.app.startup import RETRY_AFTER, Startup
 from mastermind_hw.app.thinkers import Thinker
-from mastermind_hw.backends.pi.pi_board import PiFaultSigns
+from mastermind_hw.backends.pi.board import PiFaultSigns
 from mastermind_hw.board.frame import DARK
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.errors import BadInput
@@ -94,7 +94,7 @@ def test_what_no_retry_can_cure_ends_the_service(pi):
 def test_the_watchdog_starves_while_the_scanner_stands(pi, monkeypatch):
     assert "WATCHDOG=1" in pi.run(1)
     with monkeypatch.context() as stalled:
-        stalled.setattr("mastermind_hw.backends.pi.pi_sensors.PiSensors.step", lambda *_: False)
+        stalled.setattr("mastermind_hw.backends.pi.sensors.PiSensors.step", lambda *_: False)
         assert f"STATUS={STALLED}" in pi.run(12)
         assert "WATCHDOG=1" not in pi.run(2)
     assert "WATCHDOG=1" in pi.run(2)

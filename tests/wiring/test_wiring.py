@@ -7,8 +7,8 @@ from gpiozero.pins.pi import PiBoardInfo
 from wireviz.wireviz import parse
 
 from docs.hardware.redraw import CONFIG
-from mastermind_hw.backends.bridge.pico_pinout import PICO_HEADER, PICO_PINS
-from mastermind_hw.backends.pi.pi_pinout import PI_HEADER
+from mastermind_hw.backends.bridge.pinout import PICO_HEADER, PICO_PINS
+from mastermind_hw.backends.pi.pinout import PI_HEADER
 from mastermind_hw.cli import mastermind
 from mastermind_hw.settings.files import load_settings, parse_settings
 from mastermind_hw.settings.schema import Settings

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mastermind_hw.backends.bridge.bridge_board import connect
+from mastermind_hw.backends.bridge.board import connect
 from mastermind_hw.backends.bridge.firmware_build import FIRMWARE, build_of
 from mastermind_hw.backends.bridge.link import Link
 from mastermind_hw.backends.bridge.ports import UsbPorts

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from firmware_bridge import protocol
 from mastermind_hw.backends.backend import require_wiring_for
-from mastermind_hw.backends.bridge.pico_pinout import display_bus
+from mastermind_hw.backends.bridge.pinout import display_bus
 from mastermind_hw.backends.pi.typesetting import pages_of
 from mastermind_hw.backends.pinout import lamp_pins
 from mastermind_hw.backends.reading_buffer import wires_of

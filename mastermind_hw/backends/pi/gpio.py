@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Any
 
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_system import not_permitted
+from mastermind_hw.backends.pi.system import not_permitted
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.errors import BadInput
 

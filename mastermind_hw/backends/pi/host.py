@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from mastermind_hw.backends.pi.i2c import SHORT_WAITS
-from mastermind_hw.backends.pi.pi_sensors import PiSensors, SensorsBeside, ThreadedSensors
+from mastermind_hw.backends.pi.sensors import PiSensors, SensorsBeside, ThreadedSensors
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.errors import BadInput
 

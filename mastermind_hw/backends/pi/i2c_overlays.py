@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mastermind_hw.backends.pi.i2c import enabling_line
-from mastermind_hw.backends.pi.pi_system import ConfigTxt, Pi
+from mastermind_hw.backends.pi.system import ConfigTxt, Pi
 from mastermind_hw.settings.sensors import BusSettings
 
 # After the overlays' sources: for each controller, the data pins that it can have, the default first.

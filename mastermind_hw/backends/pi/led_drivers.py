@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_system import SPI_DEVICE, Pi, find_pi
+from mastermind_hw.backends.pi.system import SPI_DEVICE, Pi, find_pi
 from mastermind_hw.backends.strip_encoder import StripEncoder
 from mastermind_hw.errors import BadInput
 

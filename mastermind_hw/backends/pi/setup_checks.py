@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mastermind_hw.backends.checks import Check, Findings, fault, good, has_fault, of_error, skipped, warning
+from mastermind_hw.backends.pi.display import greet
 from mastermind_hw.backends.pi.gpio import header_chip, load_lgpio
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.i2c import enabling_line, is_stall
 from mastermind_hw.backends.pi.i2c_overlays import overlay_at
 from mastermind_hw.backends.pi.led_drivers import libraries_of
-from mastermind_hw.backends.pi.pi_display import greet
-from mastermind_hw.backends.pi.pi_lights import chosen_driver, driver_for, needs_root
-from mastermind_hw.backends.pi.pi_pinout import SPI_DATA_PIN
-from mastermind_hw.backends.pi.pi_system import SPI_DEVICE, ConfigTxt, Pi, find_pi, in_config_txt
+from mastermind_hw.backends.pi.lights import chosen_driver, driver_for, needs_root
+from mastermind_hw.backends.pi.pinout import SPI_DATA_PIN
 from mastermind_hw.backends.pi.signal_checks import signal_checks
+from mastermind_hw.backends.pi.system import SPI_DEVICE, ConfigTxt, Pi, find_pi, in_config_txt
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.errors import BadInput, ConsoleError
 from mastermind_hw.settings.schema import Settings

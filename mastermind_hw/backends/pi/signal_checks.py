@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from mastermind_hw.backends.checks import Check, fault, good, of_error, skipped, warning
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_pinout import PCM_PIN, PWM_PINS, SPI_DATA_PIN, uses_kernel_pwm
-from mastermind_hw.backends.pi.pi_shield import header_pwm_chip, overlay_for
-from mastermind_hw.backends.pi.pi_system import CONFIG_TXT, ConfigTxt, Pi, in_config_txt
+from mastermind_hw.backends.pi.pinout import PCM_PIN, PWM_PINS, SPI_DATA_PIN, uses_kernel_pwm
+from mastermind_hw.backends.pi.shield import header_pwm_chip, overlay_for
+from mastermind_hw.backends.pi.system import CONFIG_TXT, ConfigTxt, Pi, in_config_txt
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.settings.schema import Settings
 

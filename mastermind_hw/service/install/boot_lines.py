@@ -8,9 +8,9 @@ from mastermind_hw.backends.backend import backend_named
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.i2c import enabling_line
 from mastermind_hw.backends.pi.i2c_overlays import BusOverlay, overlay_at
-from mastermind_hw.backends.pi.pi_pinout import PWM_PINS, SPI_DATA_PIN, uses_kernel_pwm
-from mastermind_hw.backends.pi.pi_shield import overlay_for
-from mastermind_hw.backends.pi.pi_system import CONFIG_TXT, ConfigTxt, Pi, find_pi
+from mastermind_hw.backends.pi.pinout import PWM_PINS, SPI_DATA_PIN, uses_kernel_pwm
+from mastermind_hw.backends.pi.shield import overlay_for
+from mastermind_hw.backends.pi.system import CONFIG_TXT, ConfigTxt, Pi, find_pi
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.settings.sensors import BusSettings

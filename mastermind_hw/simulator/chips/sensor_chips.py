@@ -4,13 +4,13 @@ from random import Random
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.settings.sensor_routes import Route
+from mastermind_hw.simulator.chips.apds9960 import ModelledApds9960
+from mastermind_hw.simulator.chips.apds9999 import ModelledApds9999
 from mastermind_hw.simulator.chips.colour_chips import ColourChip
 from mastermind_hw.simulator.chips.i2c_bus import I2cBus, Segment, Tca9548a
-from mastermind_hw.simulator.chips.modelled_apds9960 import ModelledApds9960
-from mastermind_hw.simulator.chips.modelled_apds9999 import ModelledApds9999
-from mastermind_hw.simulator.chips.modelled_ltr381 import ModelledLtr381
-from mastermind_hw.simulator.chips.modelled_tcs3472x import ModelledTcs3472x
-from mastermind_hw.simulator.chips.modelled_veml3328 import ModelledVeml3328
+from mastermind_hw.simulator.chips.ltr381 import ModelledLtr381
+from mastermind_hw.simulator.chips.tcs3472x import ModelledTcs3472x
+from mastermind_hw.simulator.chips.veml3328 import ModelledVeml3328
 from mastermind_hw.simulator.physics.world import World
 
 MODELS: dict[str, type[ColourChip]] = {

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from types import SimpleNamespace
 
-from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
+from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
 
 Alert = Callable[[int, int, int, int], None]

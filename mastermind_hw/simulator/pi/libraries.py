@@ -11,7 +11,7 @@ from typing import Any
 
 from mastermind_hw.simulator.pi.blinka import Pio, modelled_gpiod, show_blinka_a_pi
 from mastermind_hw.simulator.pi.lgpio import Lgpio
-from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
+from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.module_copies import ModuleCopies
 from mastermind_hw.simulator.pi.spidev import Spidev
 from mastermind_hw.simulator.pi.wired_header import WiredHeader

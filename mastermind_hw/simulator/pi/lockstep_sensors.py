@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mastermind_hw.backends.pi.pi_sensors import PiSensors, SensorsBeside
+from mastermind_hw.backends.pi.sensors import PiSensors, SensorsBeside
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Readings

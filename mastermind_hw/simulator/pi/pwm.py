@@ -1,7 +1,7 @@
 import errno
 import os
 
-from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
+from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
 
 UDEV_DELAY = 0.12  # until a new channel's files belong to the group gpio

@@ -5,7 +5,7 @@ import struct
 
 import numpy as np
 
-from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
+from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
 
 MOSI = 10

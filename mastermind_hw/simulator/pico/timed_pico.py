@@ -13,9 +13,9 @@ from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pico import firmware_costs as costs
 from mastermind_hw.simulator.pico.cable import Cable
+from mastermind_hw.simulator.pico.device import Pico
 from mastermind_hw.simulator.pico.firmware_costs import Work
 from mastermind_hw.simulator.pico.interpreter import Interpreter
-from mastermind_hw.simulator.pico.modelled_pico import Pico
 from mastermind_hw.simulator.pico.rp2040 import Rp2040
 
 STARTING_US = 50_000  # MicroPython itself, before it reads main.py

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pytest
 from click.testing import CliRunner
 
-from mastermind_hw.backends.bridge import bridge_board, link_checks, ports
+from mastermind_hw.backends.bridge import board as bridge_board
+from mastermind_hw.backends.bridge import link_checks, ports
 from mastermind_hw.backends.bridge.link import Link
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.cli import mastermind

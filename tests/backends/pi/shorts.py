@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mastermind_hw.backends.pi.pi_sensors import HOLES_A_STEP
+from mastermind_hw.backends.pi.sensors import HOLES_A_STEP
 from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT, Hole, holes_of
 from mastermind_hw.simulator.pi.i2c_adapters import ClockWatchingAdapter
 

@@ -1,6 +1,6 @@
 import pytest
 
-from mastermind_hw.backends.pi.pi_board import open_board
+from mastermind_hw.backends.pi.board import open_board
 from mastermind_hw.board.inputs import Button
 from tests.backends.pi.console import Console
 

@@ -112,7 +112,7 @@ def test_a_pi_5_names_the_package_and_the_device_that_neopixel_needs():
 
 @pytest.mark.parametrize("driver", [with_ws281x("ws281x"), "neopixel"])
 def test_a_failed_start_can_be_tried_again_in_the_same_process(driver):
-    from mastermind_hw.backends.pi.pi_board import open_board
+    from mastermind_hw.backends.pi.board import open_board
 
     console = console_with("4", driver, 18, on=False)
     host = console.rig.host
@@ -129,7 +129,7 @@ def test_a_failed_start_can_be_tried_again_in_the_same_process(driver):
 
 @pytest.mark.parametrize(("model", "driver", "pin"), [ROUTES[0], ROUTES[2], ROUTES[6], ROUTES[7]])
 def test_leds_that_are_closed_and_opened_again_in_one_process_shine_at_once(model, driver, pin):
-    from mastermind_hw.backends.pi.pi_board import open_board
+    from mastermind_hw.backends.pi.board import open_board
 
     console = console_with(model, driver, pin)
     console.board.close()

@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from mastermind_hw.backends.pi.board import open_board
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_board import open_board
 from mastermind_hw.board.frame import DARK, Scan
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.protocols import HardwareMissing

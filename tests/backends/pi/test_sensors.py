@@ -6,7 +6,7 @@ import time
 import pytest
 
 from mastermind_hw.backends.pi.i2c import open_buses
-from mastermind_hw.backends.pi.pi_sensors import PiSensors, ThreadedSensors
+from mastermind_hw.backends.pi.sensors import PiSensors, ThreadedSensors
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.settings.sensors import SensorSettings
 from mastermind_hw.simulator.pi.smbus import modelled_smbus

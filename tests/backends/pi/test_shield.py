@@ -2,8 +2,8 @@ from itertools import pairwise
 
 import pytest
 
-from mastermind_hw.backends.pi.pi_board import open_board
-from mastermind_hw.backends.pi.pi_shield import SoftwarePulses
+from mastermind_hw.backends.pi.board import open_board
+from mastermind_hw.backends.pi.shield import SoftwarePulses
 from mastermind_hw.board.frame import Shield
 from mastermind_hw.board.protocols import HardwareMissing
 from tests.backends.pi.console import Console

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from mastermind_hw.backends.backend import Backend
-from mastermind_hw.backends.bridge.pico_pinout import PICO_HEADER
+from mastermind_hw.backends.bridge.pinout import PICO_HEADER
 from mastermind_hw.backends.checks import Findings
 from mastermind_hw.settings.schema import Settings
 
@@ -19,7 +19,7 @@ class BridgeBackend(Backend):
     model = "mastermind_hw.simulator.bridge_rig:BridgeRig"
 
     def open_board(self, settings: Settings, wake: "Wake") -> "Board":
-        from mastermind_hw.backends.bridge.bridge_board import open_board
+        from mastermind_hw.backends.bridge.board import open_board
 
         return open_board(settings, wake)
 

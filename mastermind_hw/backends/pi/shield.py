@@ -4,8 +4,8 @@ from typing import Protocol
 
 from mastermind_hw.backends.pi.gpio import Gpio
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.pi_pinout import PWM_PINS, uses_kernel_pwm
-from mastermind_hw.backends.pi.pi_system import Pi, in_config_txt, not_permitted
+from mastermind_hw.backends.pi.pinout import PWM_PINS, uses_kernel_pwm
+from mastermind_hw.backends.pi.system import Pi, in_config_txt, not_permitted
 from mastermind_hw.backends.shield_pulses import ShieldPulses
 from mastermind_hw.board.frame import Shield
 from mastermind_hw.board.protocols import HardwareMissing

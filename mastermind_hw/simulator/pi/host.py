@@ -5,15 +5,15 @@ from functools import partial
 from typing import Any
 
 from mastermind_hw.backends.pi.host import Host, Step, Stop
-from mastermind_hw.backends.pi.pi_sensors import PiSensors
+from mastermind_hw.backends.pi.sensors import PiSensors
 from mastermind_hw.board.inputs import ButtonEdge
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pi.i2c_adapters import GpioAdapter, I2cAdapter
 from mastermind_hw.simulator.pi.libraries import Libraries
+from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.lockstep_sensors import LockstepSensors
-from mastermind_hw.simulator.pi.modelled_linux import ModelledLinux
 from mastermind_hw.simulator.pi.pwm import SysfsPwm
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
 

@@ -1,8 +1,8 @@
 from typing import NamedTuple
 
-from mastermind_hw.backends.pi.pi_pinout import I2C_PINS, uses_kernel_pwm
-from mastermind_hw.backends.pi.pi_shield import overlay_for
-from mastermind_hw.backends.pi.pi_system import CONFIG_TXT, SPI_DEVICE
+from mastermind_hw.backends.pi.pinout import I2C_PINS, uses_kernel_pwm
+from mastermind_hw.backends.pi.shield import overlay_for
+from mastermind_hw.backends.pi.system import CONFIG_TXT, SPI_DEVICE
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.pi.i2c_adapters import GpioAdapter, I2cAdapter
 

@@ -3,7 +3,7 @@ import math
 
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.led_drivers import DRIVERS, LedDriver
-from mastermind_hw.backends.pi.pi_pinout import (
+from mastermind_hw.backends.pi.pinout import (
     FREE_THE_PWM,
     PCM_PIN,
     PWM_PINS,
@@ -11,7 +11,7 @@ from mastermind_hw.backends.pi.pi_pinout import (
     pwm_is_shared,
     uses_kernel_pwm,
 )
-from mastermind_hw.backends.pi.pi_system import Pi, require_device, require_spi
+from mastermind_hw.backends.pi.system import Pi, require_device, require_spi
 from mastermind_hw.backends.strip_encoder import StripEncoder
 from mastermind_hw.board.frame import DARK, Leds
 from mastermind_hw.board.protocols import HardwareMissing

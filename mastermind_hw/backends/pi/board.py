@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol, TypeVar
 
 from mastermind_hw.backends.backend import require_wiring_for
+from mastermind_hw.backends.pi.buttons import PiButtons
+from mastermind_hw.backends.pi.buzzer import PiBuzzer
+from mastermind_hw.backends.pi.display import PiDisplay
 from mastermind_hw.backends.pi.gpio import Gpio
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.i2c import open_buses
-from mastermind_hw.backends.pi.pi_buttons import PiButtons
-from mastermind_hw.backends.pi.pi_buzzer import PiBuzzer
-from mastermind_hw.backends.pi.pi_display import PiDisplay
-from mastermind_hw.backends.pi.pi_lights import PiLights
-from mastermind_hw.backends.pi.pi_sensors import PiSensors
-from mastermind_hw.backends.pi.pi_shield import PiShield
-from mastermind_hw.backends.pi.pi_system import find_pi
+from mastermind_hw.backends.pi.lights import PiLights
+from mastermind_hw.backends.pi.sensors import PiSensors
+from mastermind_hw.backends.pi.shield import PiShield
+from mastermind_hw.backends.pi.system import find_pi
 from mastermind_hw.backends.pinout import lamp_pins
 from mastermind_hw.board.frame import Scene
 from mastermind_hw.board.holes import Hole

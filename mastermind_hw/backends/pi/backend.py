@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from mastermind_hw.backends.backend import Backend
 from mastermind_hw.backends.checks import Findings
-from mastermind_hw.backends.pi.pi_pinout import PI_HEADER
+from mastermind_hw.backends.pi.pinout import PI_HEADER
 from mastermind_hw.settings.schema import Settings
 
 if TYPE_CHECKING:
@@ -19,12 +19,12 @@ class PiBackend(Backend):
     model = "mastermind_hw.simulator.pi_rig:PiRig"
 
     def open_board(self, settings: Settings, wake: "Wake") -> "Board":
-        from mastermind_hw.backends.pi.pi_board import open_board
+        from mastermind_hw.backends.pi.board import open_board
 
         return open_board(settings, wake)
 
     def open_fault_signs(self, settings: Settings) -> "FaultSigns":
-        from mastermind_hw.backends.pi.pi_board import PiFaultSigns
+        from mastermind_hw.backends.pi.board import PiFaultSigns
 
         return PiFaultSigns(settings)
 
