@@ -9,7 +9,6 @@ from pathlib import Path
 from mastermind_hw.app import state_folder as folders
 from mastermind_hw.app.backup_format import (
     BACKUP,
-    CALIBRATION,
     CONFIG,
     STATE_FILES,
     Backup,
@@ -20,9 +19,10 @@ from mastermind_hw.app.state_folder import BOARD, SIMULATED
 from mastermind_hw.errors import BadInput, CheckFailed
 from mastermind_hw.settings.files import load_settings
 from mastermind_hw.storage.archives import write_archive
+from mastermind_hw.storage.calibration_file import CALIBRATION
 from mastermind_hw.storage.journal import database as db
 from mastermind_hw.storage.journal.history import REPAIR, History
-from mastermind_hw.storage.journal_copies import copy_of, matches_in
+from mastermind_hw.storage.journal.soundness import check_copy, copy_of
 from mastermind_hw.text import MEGABYTE
 
 _DEFAULTS = b"# There was no configuration file, so the defaults applied.\n"
@@ -30,19 +30,19 @@ _TRIES = 5
 
 
 def folder_to_back_up(named: Path | None, simulated: bool) -> Path:
-    """As for the history, but a real console that is only calibrated counts too."""
+    """The folder that `history` would read, or that of a real console with only a calibration so far."""
     real = folders.state_folder(named, simulated=False)
     if simulated:
         return folders.state_folder(named, simulated=True)
-    return real if os.path.exists(real / CALIBRATION) else folders.folder_in_use(named)
+    return real if os.path.exists(real / CALIBRATION.name) else folders.folder_in_use(named)
 
 
 def take_backup(folder: Path, config: Path | None, warn: Callable[[str], None]) -> Backup:
-    """Whatever this gives can be restored."""
+    """Reads and checks the state, so that the backup is sure to be restorable."""
     try:
-        state = _at_one_moment(folder)
-        matches = matches_in(state[db.JOURNAL], folder / db.JOURNAL) if db.JOURNAL in state else 0
-    except db.TROUBLE as error:
+        state = _snapshot(folder)
+        matches = check_copy(state[db.JOURNAL], folder / db.JOURNAL) if db.JOURNAL in state else 0
+    except db.ERRORS as error:
         if db.is_damage(error):
             fault = f"{folder / db.JOURNAL} is damaged, so no backup is made"
             raise CheckFailed(fault, f"Stop the console. {REPAIR}") from None
@@ -52,8 +52,8 @@ def take_backup(folder: Path, config: Path | None, warn: Callable[[str], None]) 
         if name != db.JOURNAL and not is_usable(name, data, folder / name):
             warn(f"{folder / name} is damaged, and is left out.")
             del state[name]
-            if name == BOARD and CALIBRATION in state:
-                del state[CALIBRATION]
+            if name == BOARD and CALIBRATION.name in state:
+                del state[CALIBRATION.name]
                 warn("So is the calibration, which fits that board alone.")
     if not state.keys() - {SIMULATED}:
         raise BadInput(f"There is nothing to back up in {folder}", "Name the console's with --state-dir.")
@@ -79,8 +79,8 @@ def write_backup(backup: Backup, path: Path) -> None:
     write_archive(path, data, 0o600)
 
 
-def _at_one_moment(folder: Path) -> dict[str, bytes]:
-    """Each file is whole by itself. They are of one moment if none changed while the journal was copied."""
+def _snapshot(folder: Path) -> dict[str, bytes]:
+    """Reads all the files, and starts again if a small one changed while the journal was being copied."""
     for _ in range(_TRIES):
         folders.refuse_half_restored(folder)
         files, journal = _small_files(folder), _journal(folder)
@@ -95,8 +95,8 @@ def _small_files(folder: Path) -> dict[str, bytes]:
     for name in STATE_FILES:
         if name != db.JOURNAL and (folder / name).is_file():
             try:
-                files[name] = _start_of(folder / name)
-            except FileNotFoundError:  # the console has just withdrawn its doubts
+                files[name] = _read_up_to_limit(folder / name)
+            except FileNotFoundError:  # the console has just deleted its doubts file
                 continue
     return files
 
@@ -104,7 +104,7 @@ def _small_files(folder: Path) -> dict[str, bytes]:
 def _journal(folder: Path) -> dict[str, bytes]:
     if (history := History(folder)).exists():
         return {db.JOURNAL: copy_of(history.path)}
-    if db.mark_of(history.path).exists():
+    if db.marker_of(history.path).exists():
         raise CheckFailed(
             f"{history.path} was deleted or moved away, so no backup is made",
             "Put it back or restore a backup; or start the console, which begins a new one.",
@@ -113,11 +113,11 @@ def _journal(folder: Path) -> dict[str, bytes]:
 
 
 def _config_in(path: Path | None, warn: Callable[[str], None]) -> bytes:
-    """As it was written, comments and all."""
+    """The configuration file's own bytes, with its comments."""
     if not path:
         return _DEFAULTS
     try:
-        data = _start_of(path)
+        data = _read_up_to_limit(path)
     except OSError as error:
         raise BadInput(
             f"{path}: cannot be read: {error.strerror}", "Check the name and its rights."
@@ -131,6 +131,6 @@ def _config_in(path: Path | None, warn: Callable[[str], None]) -> bytes:
     return data
 
 
-def _start_of(path: Path) -> bytes:
+def _read_up_to_limit(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(MEGABYTE + 1)

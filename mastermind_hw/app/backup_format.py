@@ -2,37 +2,44 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
 from mastermind_hw.app.state_folder import BOARD, SIMULATED, TOKEN_FILE
 from mastermind_hw.errors import BadInput, quoted
-from mastermind_hw.storage import calibration_file
 from mastermind_hw.storage.archives import ArchiveKind, open_archive, packed
+from mastermind_hw.storage.calibration_file import CALIBRATION, DOUBTS
+from mastermind_hw.storage.documents import Document
 from mastermind_hw.storage.journal.database import JOURNAL
 from mastermind_hw.storage.journal.records import Damaged
-from mastermind_hw.storage.journal_copies import matches_in
-from mastermind_hw.storage.preferences_file import PREFERENCES, preferences_in
+from mastermind_hw.storage.journal.soundness import check_copy
+from mastermind_hw.storage.preferences_file import PREFERENCES
 from mastermind_hw.text import MEGABYTE
 
 BACKUP = ArchiveKind("backup", version=1, packed_mb=64, unpacked_mb=128)
 CONFIG = "console.toml"
-CALIBRATION = "calibration.json"
-DOUBTS = "calibration.doubts.json"
 
-_PRIVATE, _USUAL = 0o600, 0o666
-# All that a backup may hold of a state folder, with the mode that each file is given.
+
+class _Board(BaseModel):
+    """The part of the simulated board's file that can be checked without importing the simulator."""
+
+    version: Literal[1] = 1
+    seed: Annotated[int, Field(ge=0)]
+
+
+_BOARD = Document(BOARD, _Board, "The simulated board starts empty.")
+_DOCUMENTS: dict[str, Document[Any]] = {
+    each.name: each for each in (CALIBRATION, DOUBTS, PREFERENCES, _BOARD)
+}
+# The files of a state folder that a backup may hold, with the mode that each is restored with.
 STATE_FILES = {
-    JOURNAL: _PRIVATE,
-    CALIBRATION: _USUAL,
-    DOUBTS: _PRIVATE,
-    "calibration.svg": _USUAL,
-    "calibration-refused.svg": _USUAL,
-    PREFERENCES: _PRIVATE,
-    TOKEN_FILE: _PRIVATE,
-    BOARD: _PRIVATE,
-    SIMULATED: _USUAL,
+    JOURNAL: 0o600,
+    **{name: document.mode for name, document in _DOCUMENTS.items()},
+    "calibration.svg": 0o666,
+    "calibration-refused.svg": 0o666,
+    TOKEN_FILE: 0o600,
+    SIMULATED: 0o666,
 }
 _CONTENTS = f"{BACKUP.name}.json"
 
@@ -45,13 +52,6 @@ class BackupContents(BaseModel):
     release: str
     of_service: bool  # made from the service's folder
     files: list[str]
-
-
-class _Board(BaseModel):
-    """As much of the simulated board as can be told without loading the simulator."""
-
-    version: Literal[1] = 1
-    seed: Annotated[int, Field(ge=0)]
 
 
 class Backup(NamedTuple):
@@ -68,8 +68,8 @@ class Backup(NamedTuple):
 
     def summary(self) -> str:
         named = {
-            CALIBRATION: "the calibration",
-            PREFERENCES: "the preferences",
+            CALIBRATION.name: "the calibration",
+            PREFERENCES.name: "the preferences",
             BOARD: "the simulated board",
             TOKEN_FILE: "the page's token",
         }
@@ -86,23 +86,17 @@ def when(contents: BackupContents) -> str:
 
 
 def is_usable(name: str, data: bytes, source: Path) -> bool:
-    """Of any file but the journal. Raises BadInput for a file of a newer release."""
+    """Checks any file but the journal. Raises BadInput for a file of a newer release."""
     try:
-        if name == CALIBRATION:
-            calibration_file.calibration_in(data, source)
-        elif name == DOUBTS:
-            calibration_file.doubts_in(data)
-        elif name == PREFERENCES:
-            preferences_in(data, source)
-        elif name == BOARD:
-            _Board.model_validate_json(data)
-    except (ValueError, RecursionError):
+        if name in _DOCUMENTS:
+            _DOCUMENTS[name].parse(data, source)
+    except ValueError:
         return False
     return len(data) <= MEGABYTE
 
 
 def read_backup(path: Path) -> Backup:
-    """Checks all of it, and writes nothing."""
+    """Checks the whole backup, and writes nothing."""
     with open_archive(path, BACKUP) as archive:
         contents = archive.contents(BackupContents)
         for name in (*archive.names, *contents.files):
@@ -116,7 +110,7 @@ def read_backup(path: Path) -> Backup:
         for name, data in (*state.items(), (CONFIG, config)):
             if name != JOURNAL and not is_usable(name, data, Path(name)):
                 raise Damaged(f"{name} makes no sense")
-        matches = matches_in(state[JOURNAL], Path(JOURNAL)) if JOURNAL in state else 0
+        matches = check_copy(state[JOURNAL], Path(JOURNAL)) if JOURNAL in state else 0
     except Damaged as damage:
         raise archive.damaged(str(damage)) from None
     except BadInput as newer:

@@ -21,7 +21,7 @@ from mastermind_hw.board.protocols import Board
 from mastermind_hw.errors import CheckFailed
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import CalibrationFile, CalibrationStore
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.preferences_file import PreferenceStore
 

@@ -32,7 +32,7 @@ from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import CalibrationStore
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 
 OpenPegs = Callable[[Settings, Calibration | None, tuple[Doubt, ...]], PegSource]
 

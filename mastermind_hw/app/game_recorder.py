@@ -28,7 +28,7 @@ from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import stored_form
 from mastermind_hw.storage.game_recordings import VERSION, Line, PlaySettings, encoded_line, in_steps
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.records import fields_of
 from mastermind_hw.storage.recordings_folder import RecordingsFolder
 

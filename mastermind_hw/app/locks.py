@@ -37,11 +37,11 @@ def holding_folder(folder: Path, command: str | None) -> Iterator[None]:
     with ExitStack() as stack:
         descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
         stack.callback(os.close, descriptor)
-        _take(descriptor, f"The state folder {folder}", note)
+        _lock(descriptor, f"The state folder {folder}", note)
         if command:
             with suppress(OSError), open(create_afresh(note), "wb") as file:
                 stack.callback(_remove, note)
-                file.write(_signature(command))
+                file.write(_holder_note(command))
         yield
 
 
@@ -54,17 +54,17 @@ def holding_hardware(settings: Settings, command: str) -> Iterator[None]:
     except OSError as error:
         raise ConsoleError(f"The lock {path} cannot be opened: {error.strerror}", "Remove it.") from None
     try:
-        _take(descriptor, "The console's hardware", path)
+        _lock(descriptor, "The console's hardware", path)
         with suppress(OSError):
             os.ftruncate(descriptor, 0)
-            os.write(descriptor, _signature(command))
+            os.write(descriptor, _holder_note(command))
         yield
     finally:
         os.close(descriptor)
 
 
 def _open_shared(path: Path) -> int:
-    """For every user. In a shared folder Linux refuses O_CREAT on another's file, so that is tried apart."""
+    """Opens a file that all users share. In /tmp, Linux refuses O_CREAT on another user's file."""
     try:
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL)
     except FileExistsError:
@@ -73,12 +73,12 @@ def _open_shared(path: Path) -> int:
     return descriptor
 
 
-def _signature(command: str) -> bytes:
+def _holder_note(command: str) -> bytes:
     as_service = os.environ.get("SYSTEMD_EXEC_PID") == str(os.getpid())
     return f"{command} {os.getpid()}{' service' if as_service else ''}\n".encode()
 
 
-def _take(descriptor: int, what: str, note: Path) -> None:
+def _lock(descriptor: int, what: str, note: Path) -> None:
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

@@ -1,4 +1,4 @@
-"""A short copy of the log in the state folder, for reports. The system's own may be gone, or closed to us."""
+"""A short copy of the log in the state folder, for reports. The system's log may be gone, or unreadable."""
 
 import logging
 from collections.abc import Iterator
@@ -15,16 +15,16 @@ _MOST_BYTES = 128 * 1024  # in each of two files
 
 class _QuietFile(RotatingFileHandler):
     def handleError(self, record: logging.LogRecord) -> None:
-        """The journal, on the same disk, says what is wrong with it."""
+        """Ignores a failing disk: the journal is on the same one, and reports it."""
 
 
 @contextmanager
 def logging_to(state_dir: Path) -> Iterator[None]:
-    """Never the lines of `--verbose`, which name players and guesses."""
+    """Copies the log to the file, without the lines of `--verbose`, which name players and guesses."""
     file = _QuietFile(state_dir / LOG, maxBytes=_MOST_BYTES, backupCount=1, encoding="utf-8", delay=True)
     file.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
     lines: SimpleQueue[logging.LogRecord] = SimpleQueue()
-    handler, writer, ours = (
+    handler, writer, logger = (
         QueueHandler(lines),
         QueueListener(lines, file),
         logging.getLogger("mastermind_hw"),
@@ -32,15 +32,17 @@ def logging_to(state_dir: Path) -> Iterator[None]:
     handler.setLevel(logging.INFO)
     with closing(file):
         writer.start()
-        ours.addHandler(handler)
+        logger.addHandler(handler)
         try:
             yield
         except Exception as error:
-            told = None if isinstance(error, ConsoleError) else (type(error), error, error.__traceback__)
-            handler.handle(ours.makeRecord(ours.name, logging.ERROR, "", 0, "Ended by: %s", (error,), told))
+            trace = None if isinstance(error, ConsoleError) else (type(error), error, error.__traceback__)
+            handler.handle(
+                logger.makeRecord(logger.name, logging.ERROR, "", 0, "Ended by: %s", (error,), trace)
+            )
             raise
         finally:
-            ours.removeHandler(handler)
+            logger.removeHandler(handler)
             writer.stop()
 
 

@@ -34,7 +34,6 @@ class Simulation(NamedTuple):
     rig: Any = None  # a modelled console that is built already
     same_sensors: bool = False  # the seed then chooses only the day and the placing
     pegs: Training | None = None  # in a game, each peg reads as one of its label's rows
-    only_looks: bool = False  # without a game: the state folder keeps a calibration made with `pegs`
 
 
 def open_console(

@@ -20,8 +20,8 @@ class PreferencesInForce(NamedTuple):
 
     configured: Settings
     values: Preferences
-    settings: Settings  # the one laid over the other
-    unsaved: str = ""  # a sentence, while the disk lacks a change
+    settings: Settings  # `configured`, with `values` applied
+    unsaved: str = ""  # a sentence for the user, while a change could not be saved
 
 
 class PreferenceKeeper:
@@ -36,7 +36,7 @@ class PreferenceKeeper:
         self.in_force = PreferencesInForce(configured, values, laid_over(configured, values))
 
     def change(self, changes: Mapping[str, object]) -> None:
-        """What cannot be saved is in force all the same, and `in_force.unsaved` says so."""
+        """A change that cannot be saved still applies, and `in_force.unsaved` says so."""
         configured = self.in_force.configured
         if configured.preferences_locked:
             raise BadInput(
@@ -45,7 +45,7 @@ class PreferenceKeeper:
             )
         values = changed(self.in_force.values, changes, configured)
         if values != self.in_force.values:
-            log.info("The page has changed %s.", ", ".join(changes))  # not to what: a name is private
+            log.info("The page has changed %s.", ", ".join(changes))  # without the values: names are private
         self.in_force = PreferencesInForce(
             configured, values, laid_over(configured, values), self._save(values)
         )

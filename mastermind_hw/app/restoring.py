@@ -29,7 +29,7 @@ def folder_to_restore(backup: Backup, named: Path | None) -> Path:
 
 
 def config_to_restore(folder: Path, named: Path | None) -> Path:
-    """The file in force, or where one would be found."""
+    """The configuration file in force, or the path at which the console would look for one."""
     usual = config_files.SYSTEM_CONFIG if folder == folders.SERVICE_STATE else config_files.user_config()
     return (config_files.config_in_force(named) or usual).resolve()
 

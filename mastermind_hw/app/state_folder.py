@@ -1,4 +1,4 @@
-"""Which folder holds a console's state, and the right to use it."""
+"""Which folder holds a console's state, and taking that folder for one command."""
 
 import errno
 import logging
@@ -25,7 +25,7 @@ RESTORED_CONFIG = "restored.toml"  # the configuration that came with a backup; 
 SIMULATED = "simulated"  # an empty file of this name marks the folder of a simulated console
 BOARD = "board.json"  # the simulated pegs; this file marks such a folder too
 
-_KEPT = ("journal.*", "calibration.*", "preferences.*", "board.*", f"{LOG}*", RECORDINGS)
+_STATE_PATTERNS = ("journal.*", "calibration.*", "preferences.*", "board.*", f"{LOG}*", RECORDINGS)
 
 log = logging.getLogger(__name__)
 
@@ -40,7 +40,7 @@ def state_folder(named: Path | None, *, simulated: bool) -> Path:
 
 
 def folder_in_use(named: Path | None) -> Path:
-    """For commands that only look: a real console's folder if there is one, else the simulated console's."""
+    """For read-only commands: a real console's folder if there is one, else the simulated console's."""
     real = state_folder(named, simulated=False)
     if named or real == SERVICE_STATE or os.path.exists(real / JOURNAL):
         return real
@@ -62,10 +62,10 @@ def claim(folder: Path, command: str, *, simulated: bool) -> Iterator[None]:
             # A full or read-only disk must not stop play; the journal reports it.
             if error.errno not in (errno.EROFS, errno.ENOSPC, errno.EDQUOT):
                 raise _unusable(folder, error) from None
-        stack.callback(_hand_back, folder)
-        was_cut_short = is_half_swapped(folder)
+        stack.callback(_give_files_to_owner, folder)
+        was_interrupted = is_half_swapped(folder)
         aside = finish_restore(folder)
-        if was_cut_short:
+        if was_interrupted:
             kept = f" What it replaced is kept in {aside}." if aside else ""
             log.warning("A restore of %s was cut short, and is now finished.%s", folder, kept)
         if simulated and not is_simulated(folder):
@@ -76,9 +76,9 @@ def claim(folder: Path, command: str, *, simulated: bool) -> Iterator[None]:
 
 
 def finish_restore(folder: Path) -> Path | None:
-    """With the lock held. Returns where the former state is now, if there was any."""
+    """Call with the folder's lock held. Returns where the former state is now, if there was any."""
     try:
-        return finish_swap(folder, _replaced_in)
+        return finish_swap(folder, _files_to_replace)
     except OSError as error:
         raise BadInput(
             f"The restore of {folder} cannot be finished: {error.strerror}",
@@ -87,7 +87,7 @@ def finish_restore(folder: Path) -> Path | None:
 
 
 def refuse_half_restored(folder: Path) -> None:
-    """For commands that only look, and so cannot finish it."""
+    """For read-only commands, which cannot finish an interrupted restore."""
     if is_half_swapped(folder):
         raise BadInput(
             f"A restore of {folder} is under way, or was cut short",
@@ -96,29 +96,31 @@ def refuse_half_restored(folder: Path) -> None:
 
 
 def require_readable(folder: Path) -> None:
-    """For commands that would otherwise take what is closed to them for absent."""
+    """For commands that would otherwise treat an unreadable file as a missing one."""
     for path in (folder, folder / RECORDINGS, folder / JOURNAL):
         if os.path.exists(path) and not os.access(path, os.R_OK, effective_ids=True):
             raise BadInput(f"{path} is not open to this user", "Use sudo.")
 
 
-def _replaced_in(folder: Path) -> list[Path]:
+def _files_to_replace(folder: Path) -> list[Path]:
     others = (TOKEN_FILE, RESTORED_CONFIG, "calibration-refused.svg")
-    paths = sorted({*_kept_in(folder), *(folder / name for name in others if os.path.lexists(folder / name))})
-    # The mark alone is nothing to keep. It goes first, so that it is never left alone.
+    paths = sorted(
+        {*_state_files(folder), *(folder / name for name in others if os.path.lexists(folder / name))}
+    )
+    # A marker without state is not worth keeping. It moves first, so that it is never left alone.
     return [*folder.glob(SIMULATED), *paths] if paths else []
 
 
 def _unusable(folder: Path, error: OSError) -> BadInput:
     if isinstance(error, PermissionError):
         advice = "It is the service's: use sudo." if folder == SERVICE_STATE else "Check its rights."
-        return BadInput(f"The state folder {folder} is not open to this user", f"{advice}")
+        return BadInput(f"The state folder {folder} is not open to this user", advice)
     why = "it is a file" if isinstance(error, FileExistsError) else error.strerror
     return BadInput(f"{folder} cannot be the state folder: {why}", "Name another with --state-dir.")
 
 
-def _kept_in(folder: Path) -> list[Path]:
-    return [path for pattern in _KEPT for path in folder.glob(pattern)]
+def _state_files(folder: Path) -> list[Path]:
+    return [path for pattern in _STATE_PATTERNS for path in folder.glob(pattern)]
 
 
 def _has_been_used(folder: Path) -> bool:
@@ -151,7 +153,7 @@ def _move_simulation_away(folder: Path) -> None:
     try:
         aside.mkdir()
         (aside / SIMULATED).touch()
-        for path in (*_kept_in(folder), *folder.glob(SIMULATED)):
+        for path in (*_state_files(folder), *folder.glob(SIMULATED)):
             path.rename(aside / path.name)
         sync(folder)
     except OSError as error:
@@ -162,13 +164,13 @@ def _move_simulation_away(folder: Path) -> None:
     log.warning("%s held a simulated console's state, which is now in %s.", folder, aside)
 
 
-def _hand_back(folder: Path) -> None:
-    """Whatever root has made here, the folder's owner must be able to use."""
+def _give_files_to_owner(folder: Path) -> None:
+    """After sudo, gives the files that root made to the folder's owner, who must use them next."""
     with suppress(OSError):
         owner = folder.stat()
         if os.geteuid() != 0 or owner.st_uid == 0:
             return
-        for path in (*_kept_in(folder), *recordings_in(folder), *folder.glob(f"state.{SIMULATED}-*")):
+        for path in (*_state_files(folder), *recordings_in(folder), *folder.glob(f"state.{SIMULATED}-*")):
             found = path.lstat()
             if found.st_uid == 0 and (found.st_nlink == 1 or path.is_dir()):
                 os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)

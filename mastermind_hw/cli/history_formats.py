@@ -108,7 +108,7 @@ def _pegs(pegs: Sequence[str] | None) -> str:
 def _write(heads: Sequence[str], lines: Iterable[tuple[Sequence[object], BoardSize]]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Quoted, so that a semicolon in a name starts no cell where semicolons part them.
+    # Quoted, so that a semicolon in a name starts no new cell in locales that separate by semicolons.
     writer = csv.writer(sys.stdout, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow([*heads, *_BOARD])
     for cells, board in lines:

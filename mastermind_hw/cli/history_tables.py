@@ -101,7 +101,7 @@ class AsTables:
         reviewed = any(row["review"] for row in game["rows"])
         table = _table(">Row", "Guess", "Keys", *((">Codes\nleft", "", "Could\nbe it") if reviewed else ()))
         for row in game["rows"]:
-            # After wrong keys, a guess would be judged by what was never true.
+            # Rows after wrong keys get no review: it would rest on false information.
             review = row["review"] if row["row"] <= (game["wrong_row"] or row["row"]) else None
             guess = self._pegs(row["guess"], terms) if row["guess"] else Text("forfeited", "dim")
             if row["followed_hint"]:
@@ -156,7 +156,7 @@ def _result(match: Data) -> str:
 
 
 def _outcome(game: Data) -> str:
-    told = {
+    sentences = {
         "broken": f"Broken in row {len(game['rows'])}.",
         "unbroken": "Not broken.",
         "wrong-information": f"The keys of row {game['wrong_row']} were wrong, so it does not count.",
@@ -164,7 +164,7 @@ def _outcome(game: Data) -> str:
         "in-play": "In play. Its review comes when it is over.",
         "abandoned": "Abandoned.",
     }
-    return told[game["outcome"]] + "".join(words for mark, words in _MARKS.items() if game[mark])
+    return sentences[game["outcome"]] + "".join(words for mark, words in _MARKS.items() if game[mark])
 
 
 def _keys(keys: Sequence[int] | None, holes: int) -> Text:

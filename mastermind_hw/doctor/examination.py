@@ -106,7 +106,7 @@ class Examination:
             return self.opened
         if self.for_a_report and self.state_dir:
             return open_to_look("report", self.settings, self.state_dir, self.rig)
-        simulation = Simulation(always=self.rig is not None, rig=self.rig, only_looks=True)
+        simulation = Simulation(always=self.rig is not None, rig=self.rig)
         return open_console("doctor", self.settings, self.state_dir, simulation, say=self.say)
 
     def _configuration(self) -> Check:

@@ -20,7 +20,7 @@ from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.storage.game_recordings import STEPS_A_SECOND, GameRecording, Moment, unpacked_holes
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 
 
 class PlayedMoment(NamedTuple):

@@ -189,10 +189,7 @@ def open_simulated(
             console = ModelledConsole(settings, build_rig(backend, _on_another_day(settings, seed)), store)
         elif not game:
             # A new folder keeps the seed, which its calibration will fit.
-            if simulation.only_looks:
-                store.open_to_look(settings, seed)
-            else:
-                store.open_world(settings, seed)
+            store.open_world(settings, seed)
             rig = simulation.rig or new_model(settings, store.folder, seed)
             console = ModelledConsole(settings, rig, store)
         elif clock:

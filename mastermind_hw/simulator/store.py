@@ -1,6 +1,7 @@
-"""What a simulated console keeps through a power cut, and perhaps for its next run."""
+"""What a simulated console keeps through a power cut: in memory, or in a state folder."""
 
 import logging
+import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from copy import deepcopy
@@ -12,19 +13,18 @@ from pydantic import BaseModel, Field
 from mastermind_hw.app.state_folder import BOARD, claim
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import BRIGHTEST_ROOM, Button
-from mastermind_hw.errors import BadInput
+from mastermind_hw.errors import ConsoleError
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
-from mastermind_hw.storage.atomic_files import replace_file, unused_name
 from mastermind_hw.storage.calibration_file import CalibrationFile, CalibrationStore
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.documents import Document, set_aside
+from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.journal.history import History
 from mastermind_hw.storage.preferences_file import PreferencesFile, PreferenceStore
-from mastermind_hw.text import MEGABYTE
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +34,8 @@ _HoleName = Annotated[str, Field(pattern=r"^(code|[1-9]|1[0-2])\.[1-5]$")]
 
 class _Board(BaseModel):
     version: Literal[1] = 1
-    seed: Annotated[int, Field(ge=0)]  # of its optics, which its calibration fits
-    recorded_pegs: str | None = None  # the digest of the `--pegs` file that its calibration fits
+    seed: Annotated[int, Field(ge=0)]  # fixes the modelled sensors, which the calibration was made for
+    recorded_pegs: str | None = None  # the digest of the `--pegs` file that the calibration was made with
     pegs: dict[_HoleName, tuple[str, _Share]] = {}
     strangers: dict[_HoleName, tuple[str, _Share]] = {}
     dead: list[_HoleName] = []
@@ -51,7 +51,7 @@ class _Board(BaseModel):
     leak: _Share = 0.0
 
     def bare_world(self, settings: Settings, pegs: RecordedPegs | None = None) -> World:
-        """Its optics and faults, without its pegs."""
+        """A world with this board's sensors and faults, but no pegs in it."""
         world, hole = World(settings, self.seed, pegs), Hole.parse
         world.holes.faults = PartFaults(
             set(map(hole, self.frozen)),
@@ -64,10 +64,43 @@ class _Board(BaseModel):
         )
         world.holes.dead.update(map(hole, self.dead))
         world.down.update(self.stuck)
-        world.holes.advance(-1.0)  # it has been so for long
+        world.holes.advance(-1.0)  # so that the room light has settled by time 0
         world.holes.set_room_light(self.room_light)
         world.holes.advance(0.0)
         return world
+
+
+_BOARD = Document(BOARD, _Board, "The simulated board starts empty.")
+_UNKNOWN_PEGS = "unknown"  # equals no digest
+
+
+class _CalibrationForPegs(CalibrationFile):
+    """Hides a calibration that was made with other pegs, and keeps it until a new one is saved."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self.made_with: str | None = None  # the digest of a `--pegs` file, or None for the model's own pegs
+        self.in_use: str | None = None
+
+    def load(self) -> Calibration | None:
+        return super().load() if self.made_with == self.in_use else None
+
+    def save(self, calibration: Calibration) -> bool:
+        former = self.made_with
+        if former == self.in_use:
+            return super().save(calibration)
+        # Two files change. A kill between them must not leave a calibration labelled with the wrong pegs.
+        saved = self._label(_UNKNOWN_PEGS) and super().save(calibration)
+        self._label(self.in_use if saved else former)
+        return saved
+
+    def _label(self, digest: str | None) -> bool:
+        path = self.path.with_name(BOARD)
+        with suppress(OSError):
+            if board := _BOARD.load(path):
+                _BOARD.write(path, board.model_dump(mode="json") | {"recorded_pegs": digest})
+                self.made_with = digest
+        return self.made_with == digest
 
 
 class SimulatorStore:
@@ -84,11 +117,8 @@ class SimulatorStore:
     def open_world(self, settings: Settings, seed: int, pegs: RecordedPegs | None = None) -> World:
         return World(settings, seed, pegs)
 
-    def open_to_look(self, settings: Settings, seed: int) -> None:
-        """As `open_world` with the model's own pegs, but a calibration for other pegs is not dropped."""
-
     def keep_world(self, world: World) -> None:
-        """Called after each thing that hands do, and at the end."""
+        """Stores the pegs and faults. Called after each simulated action, and on closing."""
 
     def ensure_calibration(self, settings: Settings, make: Callable[[], Calibration]) -> None:
         """A simulated console starts calibrated, unless its calibration was forgotten on purpose."""
@@ -120,7 +150,7 @@ class SimulatorStoreOnDisk(SimulatorStore):
     def __init__(self, folder: Path, command: str = "simulate") -> None:
         super().__init__()
         self.folder = folder.absolute()
-        self.calibrations = CalibrationFile(self.folder)
+        self.calibrations = self._file = _CalibrationForPegs(self.folder)
         self.preferences = PreferencesFile(self.folder)
         self._path = self.folder / BOARD
         self._kept: object = None
@@ -129,12 +159,21 @@ class SimulatorStoreOnDisk(SimulatorStore):
 
     def open_world(self, settings: Settings, seed: int, pegs: RecordedPegs | None = None) -> World:
         History(self.folder).refuse_newer()
-        board = self._load() or _Board(seed=seed)
+        existed, stored = os.path.lexists(self._path), _BOARD.load(self._path)
+        if existed and not stored:
+            set_aside(self._file.path)  # the calibration fits only the sensors of the damaged board
+        board = stored or _Board(seed=seed)
         world = board.bare_world(settings, pegs)
-        same_pegs = board.recorded_pegs == _digest_of_pegs(world)
-        if not same_pegs:
-            self._drop_calibration_for_other_pegs(pegs)
-        world.holes.advance(-1.0)  # the pegs were put in long ago
+        self._file.in_use = pegs.digest if pegs else None
+        self._file.made_with = board.recorded_pegs if self._file.path.exists() else self._file.in_use
+        if self._file.made_with != self._file.in_use:
+            log.warning(
+                "The calibration in %s was made with other pegs than %s. "
+                "It is kept, and is not checked or used, until a new one replaces it.",
+                self.folder,
+                f"those of {pegs.path}" if pegs else "the model's own",
+            )
+        world.holes.advance(-1.0)  # so that the pegs have settled by time 0
         for hole, (colour, seating) in board.pegs.items():
             if colour in settings.colours:
                 world.holes.put(Hole.parse(hole), colour, seating)
@@ -143,21 +182,10 @@ class SimulatorStoreOnDisk(SimulatorStore):
                 world.holes.put(Hole.parse(hole), name, seating)
         world.holes.advance(0.0)
         world.shield.opening, self._forgotten = board.shield, board.calibration_forgotten
-        if self._path.exists() and same_pegs:
+        if stored and board.recorded_pegs == self._file.made_with:
             self._kept = deepcopy(self._state_of(world))
         self.keep_world(world)
         return world
-
-    def open_to_look(self, settings: Settings, seed: int) -> None:
-        History(self.folder).refuse_newer()
-        board = self._load()
-        if not (board and board.recorded_pegs):
-            self.open_world(settings, seed)
-        elif self.calibrations.load():
-            self.calibrations = CalibrationStore()  # it does not fit the model's own pegs and empty holes
-            log.warning(
-                "The calibration in %s was made with --pegs. It is kept, and is not checked.", self.folder
-            )
 
     def keep_world(self, world: World) -> None:
         """Cheap when nothing has changed, so it may be called at every tick."""
@@ -167,7 +195,7 @@ class SimulatorStoreOnDisk(SimulatorStore):
         lying, strangers = world.holes.pegs.items(), world.holes.strangers
         board = _Board(
             seed=world.seed,
-            recorded_pegs=_digest_of_pegs(world),
+            recorded_pegs=self._file.made_with,
             pegs={str(hole): peg for hole, peg in lying if peg.colour not in strangers},
             strangers={str(hole): peg for hole, peg in lying if peg.colour in strangers},
             dead=[str(hole) for hole in sorted(world.holes.dead)],
@@ -182,8 +210,8 @@ class SimulatorStoreOnDisk(SimulatorStore):
             stuck=sorted(faults.stuck),
             leak=faults.leak,
         )
-        with suppress(OSError):  # the journal, on the same disk, says so
-            replace_file(self._path, board.model_dump_json().encode() + b"\n", 0o600)
+        with suppress(OSError):  # the journal is on the same disk, and reports its failure
+            _BOARD.write(self._path, board.model_dump(mode="json"))
 
     def open_journal(self) -> DiskJournal:
         if isinstance(self._journal, DiskJournal):
@@ -195,49 +223,14 @@ class SimulatorStoreOnDisk(SimulatorStore):
         super().close()
         self._closing.close()
 
-    def _drop_calibration_for_other_pegs(self, pegs: RecordedPegs | None) -> None:
-        """Before the board's file names the new pegs, so that a kill between the two does no harm."""
-        if not self.calibrations.load():
-            return
-        fault = f"The calibration in {self.folder} was made with other pegs than "
-        fault += f"those of {pegs.path}" if pegs else "the model's own"
-        try:
-            self.calibrations.forget()
-        except OSError as error:
-            raise BadInput(
-                f"{fault}, and cannot be removed: {error.strerror}", "Name another --state-dir."
-            ) from None
-        log.warning("%s. It is dropped, and a new one is made for the next game.", fault)
-
-    def _load(self) -> _Board | None:
-        try:
-            with self._path.open("rb") as file:
-                return _Board.model_validate_json(file.read(MEGABYTE))
-        except FileNotFoundError:
-            return None
-        except PermissionError as error:
-            raise BadInput(f"{self._path}: cannot be read: {error.strerror}", "Check its rights.") from None
-        except (OSError, ValueError):
-            # The calibration goes with it: it fits that board's optics alone.
-            for path in (self._path, CalibrationFile(self.folder).path):
-                with suppress(OSError):
-                    path.rename(unused_name(path, "damaged"))
-            log.warning("%s is damaged, and is set aside. The simulated board starts empty.", self._path)
-            return None
-
     def _state_of(self, world: World) -> object:
         holes = world.holes
         return holes.pegs, holes.dead, holes.faults, holes.room_light, world.shield.state, self._forgotten
 
 
-def _digest_of_pegs(world: World) -> str | None:
-    recorded = world.holes.optics.recorded
-    return recorded.digest if recorded else None
-
-
 def bare_world(folder: Path | None, settings: Settings, seed: int) -> World:
     """An empty board with the optics and the faults of the one in `folder`, if there is one."""
-    with suppress(OSError, ValueError):  # whoever opens the folder says what is wrong with it
-        if folder:
-            return _Board.model_validate_json((folder / BOARD).read_bytes()).bare_world(settings)
+    with suppress(ConsoleError):  # whoever opens the folder reports what is wrong with it
+        if folder and (board := _BOARD.read(folder / BOARD)):
+            return board.bare_world(settings)
     return World(settings, seed)

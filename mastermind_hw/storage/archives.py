@@ -1,4 +1,4 @@
-"""The zip files of reports and backups. Nothing is read from one before its size is known."""
+"""The zip files of reports and backups. Sizes are checked before anything is unpacked."""
 
 import io
 import os
@@ -16,13 +16,14 @@ from pydantic import BaseModel, ValidationError
 
 from mastermind_hw.errors import BadInput
 from mastermind_hw.storage.atomic_files import replace_file, unused_name
+from mastermind_hw.storage.documents import refuse_newer
 from mastermind_hw.text import MEGABYTE
 
 Contents = TypeVar("Contents", bound=BaseModel)
 
 _MOST_MEMBERS = 5000
 _LONGEST_LIST = 200 * _MOST_MEMBERS  # bytes of the zip's own list of its members
-_FIRST_DATE = (1980, 1, 1, 0, 0, 0)  # that a zip file can hold; a Pi without a network may be behind it
+_FIRST_DATE = (1980, 1, 1, 0, 0, 0)  # the earliest in a zip file; an offline Pi's clock may be earlier
 # RuntimeError is an encrypted member.
 _UNREADABLE = (
     BadZipFile,
@@ -50,7 +51,7 @@ class _Versioned(BaseModel):
 
 
 class Archive:
-    """An open zip file of one kind. All that is wrong with it is BadInput."""
+    """An open zip file of one kind. Anything wrong with it raises BadInput."""
 
     def __init__(self, path: Path, kind: ArchiveKind, file: ZipFile) -> None:
         self.path, self._kind, self._file = path, kind, file
@@ -62,7 +63,7 @@ class Archive:
         found = self._file.getinfo(name)
         if stat.S_IFMT(found.external_attr >> 16) not in (0, stat.S_IFREG):
             raise self.damaged(f"{name[:80]!r} is a link, or otherwise no file")
-        # The other ways of packing are unpacked whole, whatever size they state.
+        # zipfile unpacks the other compression methods whole, ignoring the stated size.
         if found.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise self.damaged(f"{name[:80]!r} is packed in an unusual way")
         try:
@@ -91,13 +92,13 @@ def _damaged(path: Path, kind: ArchiveKind, how: str) -> BadInput:
 
 @contextmanager
 def open_archive(path: Path, kind: ArchiveKind) -> Iterator[Archive]:
-    no_such = f"A {kind.name} is made by `mastermind {kind.name}`."
+    advice = f"A {kind.name} is made by `mastermind {kind.name}`."
     if not path.is_file():
-        raise BadInput(f"{path} is not a file", no_such)
+        raise BadInput(f"{path} is not a file", advice)
     if path.stat().st_size > kind.packed_mb * MEGABYTE:
-        raise BadInput(f"{path} is over {kind.packed_mb} MB, which no {kind.name} is", no_such)
+        raise BadInput(f"{path} is over {kind.packed_mb} MB, which no {kind.name} is", advice)
     limits = f"{kind.unpacked_mb} MB or {_MOST_MEMBERS:,} files"
-    too_much = BadInput(f"{path} unpacks to over {limits}, which no {kind.name} does", no_such)
+    too_much = BadInput(f"{path} unpacks to over {limits}, which no {kind.name} does", advice)
     try:
         opened = path.open("rb")
     except OSError as error:
@@ -116,12 +117,8 @@ def open_archive(path: Path, kind: ArchiveKind) -> Iterator[Archive]:
         if len(set(archive.names)) < len(archive.names):
             raise archive.damaged("it holds two files of one name")
         if f"{kind.name}.json" not in archive.names:
-            raise BadInput(f"{path} is no {kind.name}", no_such)
-        if (version := archive.contents(_Versioned).version) > kind.version:
-            raise BadInput(
-                f"{path} was written by a newer release, in format {version}",
-                f"This one reads format {kind.version}: upgrade, and try again.",
-            )
+            raise BadInput(f"{path} is no {kind.name}", advice)
+        refuse_newer(path, archive.contents(_Versioned).version, kind.version, "Upgrade, and try again.")
         yield archive
 
 
@@ -133,7 +130,7 @@ def _length_of_list(file: BinaryIO) -> int:
 
 
 def former_contents(path: Path, kind: ArchiveKind, model: type[Contents]) -> Contents | None:
-    """Of the archive that a new one would replace. Raises BadInput for any other file."""
+    """The table of contents of the archive that a new one would replace. Any other file raises BadInput."""
     if not os.path.lexists(path):
         return None
     if path.is_file() and not path.stat().st_size:  # as mktemp makes

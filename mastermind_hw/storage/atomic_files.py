@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def replace_file(path: Path, data: bytes, mode: int = 0o666, draft: Path | None = None) -> None:
-    """Outside the state folder, give an unused name as `draft`: PATH.new may be somebody's."""
+    """Outside the state folder, pass an unused name as `draft`: PATH.new could be a user's own file."""
     draft = draft or path.with_name(path.name + ".new")
     try:
         with open(create_afresh(draft, mode), "wb") as file:
@@ -41,7 +41,7 @@ def give_to_folders_owner(path: Path, descriptor: int) -> None:
 
 
 def sync(path: Path) -> None:
-    """A file's contents, or a folder's names."""
+    """Flushes a file's contents, or a folder's list of names, to the disk."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -57,6 +57,6 @@ def make_folder(path: Path, mode: int = 0o777) -> None:
 
 
 def unused_name(path: Path, why: str, *companions: Callable[[Path], Path]) -> Path:
-    """Such as journal.damaged-1.sqlite3, beside `path`. The names that `companions` derive are unused too."""
+    """A free name such as journal.damaged-1.sqlite3. The names that `companions` derive are free too."""
     names = (path.with_name(f"{path.stem}.{why}-{number}{path.suffix}") for number in count(1))
     return next(name for name in names if not any(os.path.lexists(of(name)) for of in (Path, *companions)))

@@ -1,8 +1,6 @@
-"""Where the calibration is kept."""
+"""Where the calibration is stored, with the doubts: the holes whose readings are not trusted."""
 
-import json
 import logging
-import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -12,12 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from mastermind_hw.board.frame import EXPOSURES
 from mastermind_hw.board.holes import ALL_HOLES, PLACES, Hole
 from mastermind_hw.board.pegs import Doubt, Symptom
-from mastermind_hw.errors import BadInput
+from mastermind_hw.errors import BadInput, CheckFailed, ConsoleError
 from mastermind_hw.sensing.optical.calibration.result import Build, Calibration, Sample
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
-from mastermind_hw.storage.atomic_files import make_folder, replace_file, unused_name
+from mastermind_hw.storage.atomic_files import make_folder, replace_file
 from mastermind_hw.storage.calibration_picture import picture_of
-from mastermind_hw.text import MEGABYTE
+from mastermind_hw.storage.documents import Document
 
 VERSION = 1
 
@@ -57,7 +55,7 @@ class CalibrationStore:
 
 
 class StoredCalibration(BaseModel):
-    """A calibration as its file has it."""
+    """The contents of calibration.json."""
 
     model_config = ConfigDict(allow_inf_nan=False)
 
@@ -75,7 +73,7 @@ class StoredCalibration(BaseModel):
     weakened: dict[str, tuple[_Amount, _Amount, _Amount]] = {}
 
     @model_validator(mode="after")
-    def _is_whole(self) -> Self:
+    def _check_consistency(self) -> Self:
         holes = {str(hole) for hole in ALL_HOLES if hole.row in self.rows and hole.place <= self.holes}
         if not holes == set(self.empties) == {hole for hole, _, _ in self.samples}:
             raise ValueError("the holes are not those of the rows")
@@ -99,18 +97,22 @@ class StoredCalibration(BaseModel):
 
 
 class StoredDoubts(BaseModel):
-    """The doubts as their file has them."""
+    """The contents of calibration.doubts.json."""
 
     version: Literal[1] = 1
     doubts: tuple[Doubt, ...]
 
     @model_validator(mode="after")
-    def _are_of_holes(self) -> Self:
+    def _check_holes(self) -> Self:
         for doubt in self.doubts:
             partnered = doubt.partner in ALL_HOLES or doubt.symptom is not Symptom.SWAPPED
             if not (doubt.hole in ALL_HOLES and partnered and 0 < doubt.share <= 1):
                 raise ValueError("a doubt makes no sense")
         return self
+
+
+CALIBRATION = Document("calibration.json", StoredCalibration, "Calibrate again.", 0o666, VERSION)
+DOUBTS = Document("calibration.doubts.json", StoredDoubts, "Every hole is judged afresh.")
 
 
 def stored_form(calibration: Calibration) -> dict[str, object]:
@@ -126,60 +128,32 @@ def stored_form(calibration: Calibration) -> dict[str, object]:
 
 
 def read_calibration(path: Path) -> Calibration:
-    """A file that somebody has named. Unlike a state folder's own, it is never moved."""
+    """Reads a file that the user has named. It is never set aside."""
+    advice = "Name the calibration.json of a state folder."
     try:
-        with path.open("rb") as file:
-            return calibration_in(file.read(MEGABYTE), path)
-    except OSError as error:
-        raise BadInput(
-            f"{path}: cannot be read: {error.strerror}", "Check the name and its rights."
-        ) from None
-    except (ValueError, RecursionError):
-        raise BadInput(f"{path} is no calibration", "Name the calibration.json of a state folder.") from None
-
-
-def calibration_in(text: bytes, source: Path) -> Calibration:
-    """Raises ValueError or RecursionError if it is damaged, and BadInput if it is a newer release's."""
-    data = json.loads(text)
-    version = data.get("version") if isinstance(data, dict) else None
-    if isinstance(version, int) and version > VERSION:
-        raise BadInput(
-            f"{source} was written by a newer release, in format {version}; this one reads format {VERSION}",
-            "Upgrade, or move the file away and calibrate again.",
-        )
-    return StoredCalibration.model_validate(data).as_calibration()
-
-
-def doubts_in(text: bytes) -> tuple[Doubt, ...]:
-    """Raises ValueError if they are damaged."""
-    return StoredDoubts.model_validate_json(text).doubts
+        stored = CALIBRATION.read(path)
+    except CheckFailed:
+        raise BadInput(f"{path} is no calibration", advice) from None
+    if not stored:
+        raise BadInput(f"{path}: cannot be read: there is no such file", advice)
+    return stored.as_calibration()
 
 
 class CalibrationFile(CalibrationStore):
     """The calibration in a state folder, and its pictures."""
 
     def __init__(self, state_dir: Path) -> None:
-        self.path = state_dir / "calibration.json"
-        self.doubts_path = state_dir / "calibration.doubts.json"
+        self.path = state_dir / CALIBRATION.name
+        self.doubts_path = state_dir / DOUBTS.name
         self.picture = state_dir / "calibration.svg"
         self.refused_picture = state_dir / "calibration-refused.svg"
 
     def load(self) -> Calibration | None:
-        try:
-            with self.path.open("rb") as file:
-                return calibration_in(file.read(MEGABYTE), self.path)
-        except (FileNotFoundError, NotADirectoryError):
-            return None
-        except PermissionError as error:
-            raise BadInput(f"{self.path}: cannot be read: {error.strerror}", "Check its rights.") from None
-        except (OSError, ValueError, RecursionError):
-            self._set_aside()
-            return None
+        return stored.as_calibration() if (stored := CALIBRATION.load(self.path)) else None
 
     def save(self, calibration: Calibration) -> bool:
         try:
-            make_folder(self.path.parent)
-            replace_file(self.path, json.dumps(stored_form(calibration)).encode() + b"\n")
+            CALIBRATION.write(self.path, stored_form(calibration))
         except OSError as error:
             log.warning("%s: the calibration cannot be saved: %s.", self.path, error.strerror)
             return False
@@ -194,21 +168,12 @@ class CalibrationFile(CalibrationStore):
         self.path.unlink(missing_ok=True)
 
     def load_doubts(self) -> tuple[Doubt, ...]:
-        try:
-            return doubts_in(self.doubts_path.read_bytes())
-        except (OSError, ValueError) as error:
-            if os.path.lexists(self.doubts_path):
-                log.warning(
-                    "%s cannot be read (%s), so every hole is judged afresh.",
-                    self.doubts_path,
-                    type(error).__name__,
-                )
-            return ()
+        return stored.doubts if (stored := DOUBTS.load(self.doubts_path)) else ()
 
     def save_doubts(self, doubts: tuple[Doubt, ...]) -> None:
-        with suppress(OSError):  # the journal, on the same disk, says so
+        with suppress(OSError):  # the journal is on the same disk, and reports its failure
             if doubts:
-                replace_file(self.doubts_path, StoredDoubts(doubts=doubts).model_dump_json().encode(), 0o600)
+                DOUBTS.write(self.doubts_path, StoredDoubts(doubts=doubts).model_dump(mode="json"))
             else:
                 self.doubts_path.unlink(missing_ok=True)
 
@@ -221,17 +186,19 @@ class CalibrationFile(CalibrationStore):
             return False
         return True
 
-    def _set_aside(self) -> None:
-        aside = unused_name(self.path, "damaged")
-        try:
-            self.path.rename(aside)
-        except OSError:
-            aside = self.path
-        log.warning("The calibration is damaged, and is kept as %s. Calibrate again.", aside)
-
 
 class UntouchedCalibrationFile(CalibrationFile):
-    """For a command that only looks: a damaged calibration stays where it is."""
+    """For read-only commands: a damaged file stays where it is."""
 
-    def _set_aside(self) -> None:
-        raise BadInput(f"{self.path} is damaged", "Calibrate again.")
+    def load(self) -> Calibration | None:
+        try:
+            return stored.as_calibration() if (stored := CALIBRATION.read(self.path)) else None
+        except CheckFailed as error:
+            raise BadInput(error.fault, error.advice) from None
+
+    def load_doubts(self) -> tuple[Doubt, ...]:
+        try:
+            return stored.doubts if (stored := DOUBTS.read(self.doubts_path)) else ()
+        except ConsoleError as error:
+            log.warning("%s", error)
+            return ()

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from mastermind_hw.storage.atomic_files import give_to_folders_owner, replace_file, sync, unused_name
 
-_DRAFT = "restore.draft"  # not yet whole, and nothing else has changed
-_READY = "restore.ready"  # whole; the old files are on their way out
-_PLACING = "restore.placing"  # the old files are all out
+_DRAFT = "restore.draft"  # the new files are being written; nothing else has changed
+_READY = "restore.ready"  # the new files are complete; the old ones are being moved out
+_PLACING = "restore.placing"  # the old files are out; the new ones are being moved in
 _OLD = "restore.old"
 
 
@@ -23,27 +23,27 @@ def is_half_swapped(folder: Path) -> bool:
 
 
 def begin_swap(folder: Path, files: Mapping[str, tuple[bytes, int]]) -> None:
-    """Each file is its contents and its mode. If this fails, the folder is as it was."""
+    """`files` maps each name to its contents and mode. If this fails, the folder is as it was."""
     draft = folder / _DRAFT
     try:
-        _make(draft)
+        _make_private_folder(draft)
         for name, (data, mode) in files.items():
             replace_file(draft / name, data, mode)
-        _make(folder / _OLD)  # now, so that the rest needs no room on the disk
+        _make_private_folder(folder / _OLD)  # now, so that the rest needs no room on the disk
         draft.rename(folder / _READY)
     except OSError:
-        _give_up(folder)
+        _discard_draft(folder)
         raise
     sync(folder)
 
 
 def finish_swap(folder: Path, outgoing: Callable[[Path], Iterable[Path]]) -> Path | None:
-    """Returns where the old files are, if there were any. Cut short at any moment, it can be run again."""
+    """Returns where the old files are, if there were any. It can be run again after an interruption."""
     ready, placing, old, aside = folder / _READY, folder / _PLACING, folder / _OLD, None
     if _is_folder(folder / _DRAFT):
-        _give_up(folder)
+        _discard_draft(folder)
     if _is_folder(ready):
-        _make(old)
+        _make_private_folder(old)
         _move(outgoing(folder), old)
         sync(folder)
         ready.rename(placing)
@@ -60,18 +60,18 @@ def finish_swap(folder: Path, outgoing: Callable[[Path], Iterable[Path]]) -> Pat
     return aside
 
 
-def _give_up(folder: Path) -> None:
+def _discard_draft(folder: Path) -> None:
     with suppress(OSError):
         (folder / _OLD).rmdir()
     shutil.rmtree(folder / _DRAFT, ignore_errors=True)
 
 
 def _is_folder(path: Path) -> bool:
-    """A link would lead out of the state folder."""
+    """A symbolic link does not count, since it could lead out of the state folder."""
     return os.path.isdir(path) and not os.path.islink(path)
 
 
-def _make(path: Path) -> None:
+def _make_private_folder(path: Path) -> None:
     if not _is_folder(path):
         path.mkdir(0o700)
     descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)

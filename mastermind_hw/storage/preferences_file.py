@@ -1,22 +1,33 @@
-"""Where the preferences are kept."""
+"""Where the preferences are stored."""
 
-import json
-import logging
 from pathlib import Path
+from typing import Any, Literal
 
-from mastermind_hw.errors import BadInput, CheckFailed
+from pydantic import BaseModel, field_validator
+
+from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.preferences import Preferences, checked_preference
-from mastermind_hw.storage.atomic_files import make_folder, replace_file, unused_name
-from mastermind_hw.text import MEGABYTE
+from mastermind_hw.storage.documents import Document
 
-PREFERENCES = "preferences.json"
-VERSION = 1
 
-log = logging.getLogger(__name__)
+class _StoredPreferences(BaseModel):
+    version: Literal[1]
+    values: dict[str, Any]
+
+    @field_validator("values")
+    @classmethod
+    def _check(cls, values: dict[str, Any]) -> Preferences:
+        try:
+            return {key: checked_preference(key, value) for key, value in values.items()}
+        except BadInput as error:
+            raise ValueError(error.fault) from None
+
+
+PREFERENCES = Document("preferences.json", _StoredPreferences, "Set the preferences again on the page.")
 
 
 class PreferenceStore:
-    """Holds preferences. This one does so only as long as the program runs; see `PreferencesFile`."""
+    """Keeps preferences in memory. `PreferencesFile` keeps them on disk."""
 
     def __init__(self) -> None:
         self._preferences: Preferences = {}
@@ -25,63 +36,22 @@ class PreferenceStore:
         return self._preferences
 
     def save(self, preferences: Preferences) -> None:
-        """Raises OSError if they could not be kept; the former ones then stay."""
+        """Raises OSError if they could not be stored; the former ones then stay."""
         self._preferences = preferences
-
-
-def preferences_in(text: bytes, source: Path) -> Preferences:
-    """Raises ValueError or RecursionError if they are damaged, and BadInput if they are a newer release's."""
-    data = json.loads(text)
-    version, values = (data.get("version"), data.get("values")) if isinstance(data, dict) else (None, None)
-    if isinstance(version, int) and version > VERSION:
-        raise BadInput(
-            f"{source} was written by a newer release, in format {version}; this one reads format {VERSION}",
-            "Upgrade, or move the file away and set the preferences again.",
-        )
-    if version != VERSION or not isinstance(values, dict):
-        raise ValueError("these are no preferences")
-    try:
-        return {key: checked_preference(key, value) for key, value in values.items()}
-    except BadInput as error:
-        raise ValueError(error.fault) from None
 
 
 class PreferencesFile(PreferenceStore):
     """The preferences in a state folder."""
 
     def __init__(self, state_dir: Path) -> None:
-        self.path = state_dir / PREFERENCES
+        self.path = state_dir / PREFERENCES.name
 
     def read(self) -> Preferences:
-        """For commands that only look. Raises CheckFailed for a damaged file, which is left in place."""
-        try:
-            with self.path.open("rb") as file:
-                return preferences_in(file.read(MEGABYTE), self.path)
-        except (FileNotFoundError, NotADirectoryError):
-            return {}
-        except PermissionError as error:
-            raise BadInput(
-                f"{self.path}: cannot be read: {error.strerror}",
-                "Check its rights; the service's folder needs sudo.",
-            ) from None
-        except (OSError, ValueError, RecursionError):
-            raise CheckFailed(
-                f"{self.path} is damaged", "The console sets it aside at its next start."
-            ) from None
+        """For read-only commands. Raises CheckFailed for a damaged file, and leaves it in place."""
+        return stored.values if (stored := PREFERENCES.read(self.path)) else {}
 
     def load(self) -> Preferences:
-        try:
-            return self.read()
-        except CheckFailed:
-            aside = unused_name(self.path, "damaged")
-            try:
-                self.path.rename(aside)
-            except OSError:
-                aside = self.path
-            log.warning("The preferences are damaged, and are kept as %s. Set them again on the page.", aside)
-            return {}
+        return stored.values if (stored := PREFERENCES.load(self.path)) else {}
 
     def save(self, preferences: Preferences) -> None:
-        make_folder(self.path.parent)
-        text = json.dumps({"version": VERSION, "values": preferences}, indent=1, ensure_ascii=False)
-        replace_file(self.path, f"{text}\n".encode(), 0o600)
+        PREFERENCES.write(self.path, {"version": PREFERENCES.version, "values": preferences})

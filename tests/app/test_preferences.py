@@ -224,7 +224,7 @@ def test_a_damaged_file_is_set_aside(real, text, caplog):
     with real() as console:
         assert console.settings == console.preferences.configured
     assert real.file.with_name("preferences.damaged-1.json").read_text() == text
-    assert "preferences are damaged" in caplog.text
+    assert "preferences.json is damaged" in caplog.text
 
 
 def test_a_newer_file_is_refused_untouched(real):

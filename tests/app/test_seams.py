@@ -16,7 +16,7 @@ from mastermind_hw.board.pegs import Sight
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.storage.calibration_file import CalibrationStore
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 from tests.controller.steps import CODE, lock, play
 from tests.service.supervisor import Supervised
 

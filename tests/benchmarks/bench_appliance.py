@@ -2,11 +2,14 @@
 
 import argparse
 import os
+import sqlite3
 import statistics
 import sys
 import tempfile
 import threading
 import time
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -117,6 +120,20 @@ def bare_writes(folder, count):
         return timed(lambda: (file.write(bytes(4120)), os.fdatasync(file.fileno())), count)
 
 
+def synced_moves(folder, matches, slow_reader):
+    times = []
+    with closing(DiskJournal(folder)) as journal, closing(sqlite3.connect(journal.path)) as reader:
+        if slow_reader:
+            reader.execute("BEGIN")
+            reader.execute("SELECT * FROM steps").fetchall()
+        for batch in moves() * matches:
+            times += timed(partial(journal.append, batch))
+            journal.settle()
+            if not journal.is_saving:
+                sys.exit("A move was not saved.")
+    return times
+
+
 def spread(times):
     p99 = sorted(times)[-(len(times) // 100) - 1]
     median = statistics.median(times)
@@ -181,6 +198,8 @@ def main():
         delays = ok_to_keys(scratch / "keys", 3 if short else 200)
         print(f"From ok released to keys: {spread(delays)} (target 50 ms)")
         print(f"A bare synced write:      {spread(bare_writes(scratch, 200))}")
+        print(f"A synced move:            {spread(synced_moves(scratch / 'moves', 20, False))}")
+        print(f"  beside a slow reader:   {spread(synced_moves(scratch / 'moves', 20, True))}")
         print(f"Ready at the very first start in {starts(scratch / 'idle', 1)} (target 1 s)")
         print(f"Ready after that in {starts(scratch / 'idle', rounds)} (target 1 s)")
         load, resident = idle(scratch / "idle", 1 if short else 30)

@@ -20,7 +20,7 @@ from mastermind_hw.settings import files as config_files
 from mastermind_hw.settings.files import load_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.archives import packed
-from mastermind_hw.storage.journal.database import JOURNAL, mark_of
+from mastermind_hw.storage.journal.database import JOURNAL, marker_of
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 from tests.released.test_released import RELEASE, contains
@@ -349,5 +349,5 @@ def test_under_sudo_all_that_is_made_belongs_to_the_folders_owner(saved, used):
     run("restore", saved, "--state-dir", used)
     with closing(DiskJournal(used)) as journal:
         assert journal.open_match() == flat(moves()[:4])
-    assert mark_of(used / JOURNAL).exists()
+    assert marker_of(used / JOURNAL).exists()
     assert {path.stat().st_uid for path in used.rglob("*")} == {owner}

@@ -221,9 +221,9 @@ def test_a_log_without_its_journal_is_not_taken_for_an_empty_history(tmp_path, h
     assert "Bo won" in history()
 
 
-def test_looking_does_not_hide_a_shortened_log_from_the_console(tmp_path, history):
+def test_looking_does_not_hide_a_garbled_log_from_the_console(tmp_path, history):
     store(tmp_path, moves(), killed=True)
-    (tmp_path / "journal.sqlite3-wal").write_bytes(b"")
+    (tmp_path / "journal.sqlite3-wal").write_bytes(bytes(5000))
     assert "--repair" in history(status=1)
     journal = DiskJournal(tmp_path)
     journal.close()

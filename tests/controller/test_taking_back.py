@@ -4,7 +4,8 @@ from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.journal.history import History
 from mastermind_hw.storage.journal.history_data import match_data
-from mastermind_hw.storage.journal.salvage import is_sound, salvage
+from mastermind_hw.storage.journal.salvage import salvage
+from mastermind_hw.storage.journal.soundness import is_sound
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 from tests.controller.steps import CODE, MISS, go_to, lock, play
 

@@ -177,3 +177,16 @@ def test_a_whole_game_on_eight_real_cards(backend):
     tally = bench.play(bench.without_empty(cards), bench.best_separated(cards), [0], 1, backend=backend)
     assert tally["rows"] >= 3
     assert (tally["refused"], tally["wrong keys"], tally["stuck"]) == (0, 0, 0)
+
+
+def test_a_calibration_outlasts_other_pegs_that_are_refused_and_a_calibration_of_one_hole(
+    simulate, pegs, tmp_path
+):
+    state = tmp_path / "state"
+    assert simulate(LOCKED, "--pegs", pegs, "--state-dir", state).exit_code == 0
+    before = {path.name: path.read_bytes() for path in state.glob("*.json")}
+    alike = pegs_file(tmp_path / "alike.csv", SWAPPED | {"red": SWAPPED["blue"]})
+    assert simulate(LOCKED, "--pegs", alike, "--state-dir", state).exit_code == 1
+    one_hole = ["calibrate", "--hole", "1.1", "--config", str(FIVE), "--backend", "sim"]
+    assert CliRunner().invoke(mastermind, [*one_hole, "--state-dir", str(state)]).exit_code != 0
+    assert {path.name: path.read_bytes() for path in state.glob("*.json")} == before

@@ -12,7 +12,7 @@ from mastermind_hw.rules.events import CodeMoved, RowPlayed, RowTakenBack
 from mastermind_hw.rules.keys import Keys, score
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.scenario.actions import Hands
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 from tests.controller.steps import go_to
 from tests.soak.player import ClumsyPlayers, play_games
 from tests.soak.referee import WatchedMachine

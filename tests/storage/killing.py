@@ -14,9 +14,9 @@ from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.simulator.store import SimulatorStoreOnDisk
 from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.database import wal_of
 from mastermind_hw.storage.journal.history import History
-from mastermind_hw.storage.journal.salvage import is_sound
-from mastermind_hw.storage.write_ahead import log_of
+from mastermind_hw.storage.journal.soundness import is_sound
 from tests.soak.referee import true_keys
 
 SETTINGS = Settings()
@@ -89,7 +89,7 @@ def live_and_die(folder, chance, store):
         lines = [pipe.readline()] if fate > 0.2 else []
         time.sleep(delay * (0.15 if lines else 0.04))
         if fate > 0.6:
-            await_a_write(log_of(folder / db.JOURNAL))
+            await_a_write(wal_of(folder / db.JOURNAL))
         os.kill(child, signal.SIGKILL)
         assert os.waitpid(child, 0)[1] == signal.SIGKILL, "the console died by itself"
         return [json.loads(line) for line in (*lines, *pipe) if line]

@@ -72,15 +72,15 @@ def store_many(folder, count):
     ]
     tallies = [tallies_of(replay(flat(kind))) for kind in kinds]
     folder.mkdir(exist_ok=True)
-    with db.drafting(folder / db.JOURNAL) as database:
+    with db.creating(folder / db.JOURNAL) as database:
         for number in range(1, count + 1):
             kind, closing = kinds[number % len(kinds)], tallies[number % len(kinds)]
             for place, batch in enumerate(kind):
                 step = JournalStep(
                     number * PER_MATCH + place, number, tuple(batch), closing * (batch is kind[-1])
                 )
-                db.add_step(database, step.id, encode(step))
-            db.add_tallies(database, number, closing)
+                db.add_record(database, step.id, encode(step))
+            db.set_tallies(database, number, closing)
 
 
 def contents(folder):

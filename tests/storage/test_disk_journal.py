@@ -10,10 +10,10 @@ from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.storage.journal import database as db
 from mastermind_hw.storage.journal import disk_journal
+from mastermind_hw.storage.journal.database import index_of, wal_of
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.journal.history import History
 from mastermind_hw.storage.journal.records import JournalStep, decode, encode
-from mastermind_hw.storage.write_ahead import index_of, log_of
 from tests.storage.matches import (
     CODE,
     MISS,
@@ -92,16 +92,16 @@ def test_one_batch_may_close_a_match_and_start_the_next(tmp_path):
 def test_an_abandoned_connection_tidies_nothing(tmp_path):
     journal = DiskJournal(tmp_path)
     journal.append(moves()[0])
-    before = journal.path.read_bytes(), log_of(journal.path).read_bytes()
+    before = journal.path.read_bytes(), wal_of(journal.path).read_bytes()
     journal.abandon()
-    assert (journal.path.read_bytes(), log_of(journal.path).read_bytes()) == before
+    assert (journal.path.read_bytes(), wal_of(journal.path).read_bytes()) == before
     assert b"MatchStarted" in before[1]
     assert b"MatchStarted" not in before[0]
 
 
 def test_a_write_torn_anywhere_loses_only_itself_and_is_no_damage(tmp_path):
     batches, whole = moves(), tmp_path / "whole"
-    log = log_of(store(whole, batches[:3], killed=True))
+    log = wal_of(store(whole, batches[:3], killed=True))
     before = log.stat().st_size
     store(whole, batches[3:4], killed=True)
     for length in range(before, log.stat().st_size, 257):
@@ -198,7 +198,7 @@ def next_release(monkeypatch):
 
 
 def format_of(path):
-    with closing(db.open_untouched(path)) as database:
+    with closing(db.open_to_read(path)) as database:
         return database.execute("PRAGMA user_version").fetchone()[0]
 
 
@@ -231,6 +231,7 @@ def test_a_newer_journal_is_refused_untouched(tmp_path, next_release, monkeypatc
     before = contents(tmp_path)
     with pytest.raises(BadInput, match=rf"newer release, in format {FORMAT + 1}.*untouched"):
         DiskJournal(tmp_path)
-    assert contents(tmp_path) == before
+    index = {"journal.sqlite3-shm": b""}  # which any reader rebuilds
+    assert contents(tmp_path) | index == before | index
     with pytest.raises(BadInput, match="newer release"):
         History(tmp_path).matches()

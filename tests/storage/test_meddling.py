@@ -11,10 +11,10 @@ import pytest
 from mastermind_hw.rules.events import ClockNoted
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.journal import database as db
+from mastermind_hw.storage.journal.database import index_of, wal_of
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.journal.history import History
-from mastermind_hw.storage.journal.salvage import is_sound
-from mastermind_hw.storage.write_ahead import HEADER, index_of, log_of
+from mastermind_hw.storage.journal.soundness import is_sound
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 from tests.storage.matches import TERMS, contents, flat, full_disk, moves, store, store_many
 from tests.storage.test_salvage import OPEN, opened
@@ -78,26 +78,22 @@ def test_the_file_alone_catches_up_at_the_start_after_a_kill(tmp_path):
     assert alone(path, tmp_path / "copy")[2] == flat(OPEN)
 
 
-def test_a_move_waits_for_no_copy_and_for_no_new_log_and_the_log_stays_short(tmp_path):
-    with closing(play(DiskJournal(tmp_path), moves()[:1])) as journal:
-        headers = set()
-        for batch in (moves() * 12)[1:]:
-            before = journal.path.read_bytes()
-            journal.append(batch)
-            assert journal.path.read_bytes() == before
-            headers.add(log_of(journal.path).read_bytes()[:HEADER])  # a new one costs a sync
-            journal.settle()
-        assert 2 <= len(headers) <= 4
-        assert log_of(journal.path).stat().st_size < (db.LOG_PAGES + 10) * 4120
+def test_a_move_waits_for_no_checkpoint_and_the_wal_is_emptied_after_it(journal):
+    for batch in (NEXT, [ClockNoted(30.0)]):
+        before = journal.path.read_bytes()
+        journal.append(batch)
+        assert journal.path.read_bytes() == before
+        journal.settle()
+        assert wal_of(journal.path).stat().st_size == 0
 
 
-def test_the_clock_is_written_once_and_does_not_lengthen_the_log_for_ever(journal):
-    before = journal.path.read_bytes()
-    play(journal, [[ClockNoted(30.0)]])
-    assert journal.path.read_bytes() == before
-    play(journal, [[ClockNoted(30.0)]] * 2 * db.LOG_PAGES)
-    assert log_of(journal.path).stat().st_size < (db.LOG_PAGES + 10) * 4120
-    assert not journal.was_damaged
+def test_a_reader_that_never_lets_go_holds_up_no_move(journal):
+    with closing(sqlite3.connect(journal.path)) as reader:
+        reader.execute("BEGIN")
+        db.newest_match(reader)
+        play(journal, moves()[4:])
+        assert (journal.is_saving, journal.was_damaged) == (True, False)
+        assert History(journal.path.parent).match(6).match.scores == (3, 5)
 
 
 def test_a_full_disk_that_stops_the_copy_loses_nothing(journal):
@@ -114,8 +110,7 @@ TAKEN_AWAY = {
     "its folder deleted": lambda path, other: shutil.rmtree(path.parent),
     "moved": lambda path, other: path.rename(path.parent.parent / "moved"),
     "replaced": lambda path, other: other.replace(path),
-    "its log deleted": lambda path, other: log_of(path).unlink(),
-    "its log emptied": lambda path, other: os.truncate(log_of(path), 0),
+    "its log deleted": lambda path, other: wal_of(path).unlink(),
     "its index deleted": lambda path, other: index_of(path).unlink(),
 }
 
@@ -150,7 +145,7 @@ def test_a_journal_that_is_shortened_in_play_keeps_the_match_and_what_is_left(jo
     play(journal, [NEXT]).abandon()
     assert journal.was_damaged
     assert opened(journal.path.parent) == (False, True, flat([*OPEN, NEXT]))
-    assert (min(numbers(journal.path.parent)) < 4) == bool(share)  # the log has only the newest
+    assert (min(numbers(journal.path.parent)) < 4) == bool(share)
 
 
 @pytest.mark.parametrize("put", [shutil.copy2, shutil.move])
@@ -166,9 +161,10 @@ def test_another_journal_that_is_put_there_in_play_is_set_aside_unharmed(journal
 
 def test_the_log_of_one_journal_is_never_laid_over_another(tmp_path):
     path = play(killed := DiskJournal(tmp_path / "state"), OPEN).path
+    killed.append(NEXT)
     killed.abandon()
     shutil.copy(store(tmp_path / "other", OTHERS[:3]), path)
-    log = log_of(path).read_bytes()
+    log = wal_of(path).read_bytes()
     assert not is_sound(path)
     with full_disk():
         resumed = opened(path.parent)
@@ -178,12 +174,22 @@ def test_the_log_of_one_journal_is_never_laid_over_another(tmp_path):
 
 
 @pytest.mark.parametrize("with_index", [True, False])
-def test_a_shortened_log_does_not_undo_what_was_copied(journal, with_index):
-    journal.abandon()
-    os.truncate(log_of(journal.path), log_of(journal.path).stat().st_size // 2)
+def test_a_shortened_log_does_not_undo_what_was_copied(tmp_path, with_index):
+    path = store(tmp_path, OPEN, killed=True)
+    log = wal_of(path).read_bytes()
+    DiskJournal(tmp_path).abandon()
+    wal_of(path).write_bytes(log[: len(log) // 2])  # as releases that kept their copied log could leave it
     if not with_index:
-        index_of(journal.path).unlink()
-    assert opened(journal.path.parent) == (True, True, flat(OPEN))
+        index_of(path).unlink()
+    assert opened(tmp_path) == (True, True, flat(OPEN))
+
+
+def test_a_log_that_is_emptied_in_play_is_said_and_its_move_is_kept(journal):
+    journal.append(NEXT)
+    os.truncate(wal_of(journal.path), 0)
+    journal.close()
+    assert journal.take_damage()
+    assert opened(journal.path.parent) == (False, True, flat([*OPEN, NEXT]))
 
 
 def test_a_copy_that_a_power_cut_tore_is_no_damage(tmp_path):

@@ -7,10 +7,10 @@ import pytest
 
 from mastermind_hw.storage.journal import database as db
 from mastermind_hw.storage.journal import disk_journal
+from mastermind_hw.storage.journal.database import wal_of
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.journal.history import History
-from mastermind_hw.storage.journal.salvage import is_sound
-from mastermind_hw.storage.write_ahead import log_of
+from mastermind_hw.storage.journal.soundness import is_sound
 from tests.storage.matches import contents, flat, full_disk, moves, store, store_many
 
 OPEN = moves()[:4]
@@ -64,10 +64,10 @@ def test_a_changed_letter_in_the_code_is_never_played_against(path):
 def test_what_is_in_the_log_is_saved(tmp_path, harm):
     path = store(tmp_path, OPEN, killed=True)
     if harm == "log header":
-        overwrite(log_of(path), 0, bytes(32))
+        overwrite(wal_of(path), 0, bytes(32))
     else:
         path.write_bytes(b"") if harm == "empty file" else path.unlink()
-    log = log_of(path).read_bytes()
+    log = wal_of(path).read_bytes()
     assert opened(tmp_path) == (True, True, flat(OPEN))
     assert (tmp_path / "journal.damaged-1.sqlite3-wal").read_bytes() == log
 
@@ -75,7 +75,7 @@ def test_what_is_in_the_log_is_saved(tmp_path, harm):
 def test_any_damage_leaves_a_console_that_starts_with_a_true_part_of_its_match(path, tmp_path_factory):
     whole, chance, noticed = path.read_bytes(), Random(5), 0
     # Where the newest matches are gone with the end of an older one, that one is in play again.
-    with closing(db.open_untouched(path)) as database:
+    with closing(db.open_to_read(path)) as database:
         stored = [[step.events for step in db.steps_of(database, number)] for number in (4, 5)]
     true_parts = [flat(match[:done]) for match in (OPEN, *stored) for done in range(len(match) + 1)]
     for _ in range(60):

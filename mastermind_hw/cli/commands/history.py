@@ -63,8 +63,6 @@ def command(
     if repair:
         click.echo(_repaired(history))
         return
-    if history.exists():
-        history.refuse_short_log()
     shown: AsJson | AsCsv | AsTables
     if as_json or as_csv:
         shown = AsJson(history) if as_json else AsCsv()
@@ -77,7 +75,7 @@ def command(
     elif match or game:
         past = _chosen(history, match or "last")
         games = past.match.games
-        # A replayed game keeps its number, so a number may bring more than one.
+        # A replayed game keeps its number, so several games may have this one.
         places = [place for place, played in enumerate(games, start=1) if game in (None, played.number)]
         if not places:
             raise BadInput(f"Match {past.number} has no game {game}", f"Its last is game {games[-1].number}.")
@@ -100,8 +98,9 @@ def _chosen(history: "History", match: str) -> "PastMatch":
 
 def _repaired(history: "History") -> str:
     from mastermind_hw.app.state_folder import claim, is_simulated
-    from mastermind_hw.storage.journal.database import TROUBLE
-    from mastermind_hw.storage.journal.salvage import is_sound, salvage
+    from mastermind_hw.storage.journal.database import ERRORS
+    from mastermind_hw.storage.journal.salvage import salvage
+    from mastermind_hw.storage.journal.soundness import is_sound
 
     folder = history.path.parent
     if not history.exists():
@@ -111,7 +110,7 @@ def _repaired(history: "History") -> str:
             if is_sound(history.path):
                 return f"{history.path} is sound."
             return f"All that could be read is saved. The damaged journal is kept as {salvage(history.path)}."
-        except TROUBLE as error:
+        except ERRORS as error:
             raise CheckFailed(
                 f"{history.path} cannot be repaired: {error}",
                 "It needs a writable disk with room for a copy.",

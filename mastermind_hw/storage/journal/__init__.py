@@ -1,3 +1,5 @@
+"""The journal: the events of every match, stored before they are shown."""
+
 from collections.abc import Sequence
 
 from mastermind_hw.rules.events import Event, MatchStarted
@@ -5,7 +7,7 @@ from mastermind_hw.rules.match import replay
 
 
 class Journal:
-    """The events of the newest match. This one lasts only as long as the program; see `DiskJournal`."""
+    """Keeps the events of the newest match in memory. `DiskJournal` also stores every match on disk."""
 
     was_damaged = False  # a damaged store was found, at the start or since
     is_saving = True  # False while events cannot be made durable
@@ -15,7 +17,7 @@ class Journal:
 
     @property
     def match_number(self) -> int:
-        """Of the newest match, in the history. Without a history it is 0."""
+        """The newest match's number in the history, or 0 if there is no history."""
         return 0
 
     def open_match(self) -> Sequence[Event]:
@@ -24,21 +26,21 @@ class Journal:
         return events if match and not match.closed else ()
 
     def newest_match(self) -> Sequence[Event]:
-        """Its events, closed or not."""
+        """The events of the newest match, even if it is closed."""
         return tuple(self._events)
 
     def append(self, events: Sequence[Event]) -> None:
-        """All or none, and durable on return. A disk that fails raises nothing, and clears `is_saving`."""
+        """Stores all or none, synced on return. A failing disk raises nothing, but clears `is_saving`."""
         for event in events:
             if isinstance(event, MatchStarted):
                 self._events.clear()
             self._events.append(event)
 
     def settle(self) -> None:
-        """Called at every tick, once its frame is shown, for work that no light should wait for."""
+        """Called at every tick after the LEDs are updated, for disk work that they should not wait for."""
 
     def take_damage(self) -> bool:
-        """Whether there is damage to tell the players of, which was found since this was last asked."""
+        """Whether damage was found since the last call, which the players should be told about."""
         return False
 
     def close(self) -> None:

@@ -1,17 +1,27 @@
-"""The journal's SQLite file: its format, and the ways to open it."""
+"""The journal's SQLite file: its format, the ways to open it, and the queries on it.
+
+It is in write-ahead log (WAL) mode. With a rollback journal, any reader would hold up a move.
+"""
 
 import errno
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from mastermind_hw.errors import BadInput
 from mastermind_hw.storage.atomic_files import create_afresh, sync, unused_name
-from mastermind_hw.storage.journal.records import PER_MATCH, Damaged, JournalStep, decode
+from mastermind_hw.storage.documents import refuse_newer
+from mastermind_hw.storage.journal.records import (
+    PER_MATCH,
+    Damaged,
+    JournalStep,
+    decode,
+    differ,
+    encode,
+    records_of,
+)
 from mastermind_hw.storage.journal.tallies import Tally
-from mastermind_hw.storage.write_ahead import files_of, has_frames, index_of
 
 JOURNAL = "journal.sqlite3"
 APPLICATION = int.from_bytes(b"MMhw")
@@ -30,16 +40,27 @@ MIGRATIONS = [
     "",  # the event CodeMoved, those of taking back, and boards of other sizes
 ]
 
-LOG_PAGES = 100  # the write-ahead log is read at every start, so it is kept short
+_WAL_MAGIC = b"\x37\x7f\x06"  # the first bytes of every WAL
+RECORDS = "SELECT CAST(record AS BLOB) FROM steps"
+ERRORS = (sqlite3.Error, OSError, Damaged, UnicodeDecodeError)  # all that using the file can raise
 
 
-def mark_of(path: Path) -> Path:
-    """An empty file which says that matches were kept here, so that the journal's loss is noticed."""
+def wal_of(path: Path) -> Path:
+    return path.with_name(path.name + "-wal")
+
+
+def index_of(path: Path) -> Path:
+    """SQLite's index of the WAL. It holds nothing that cannot be rebuilt."""
+    return path.with_name(path.name + "-shm")
+
+
+def marker_of(path: Path) -> Path:
+    """An empty file which says that matches were stored here, so that a deleted journal is noticed."""
     return path.with_name(path.name + "-used")
 
 
 def is_damage(error: Exception) -> bool:
-    """As against a disk that is full, read-only or busy, where the file itself is sound."""
+    """Whether the file itself is bad. False for a disk that is full, read-only or busy."""
     code = getattr(error, "sqlite_errorcode", 0)
     # SQLITE_ERROR is a missing table or column; SQLite quotes a garbled schema, which may not be UTF-8.
     return (
@@ -49,11 +70,8 @@ def is_damage(error: Exception) -> bool:
     )
 
 
-TROUBLE = (sqlite3.Error, OSError, Damaged, UnicodeDecodeError)
-
-
 def _connect(path: Path, options: str, *pragmas: str) -> sqlite3.Connection:
-    # Whoever opens it may hand it to the loop's thread; it is never shared.
+    # A connection may be handed to the game loop's thread, but two threads never use it at once.
     database = sqlite3.connect(
         f"{path.absolute().as_uri()}?{options}",
         timeout=1.0,
@@ -70,57 +88,49 @@ def _connect(path: Path, options: str, *pragmas: str) -> sqlite3.Connection:
     return database
 
 
-def open_untouched(path: Path) -> sqlite3.Connection:
-    """Changes neither the journal nor its log, and works on any disk. Only while nothing writes."""
-    if not path.exists() or path.stat().st_size == 0:
-        raise Damaged("the file is empty or gone")  # SQLite would delete the log of such a file
-    # Without its index SQLite spins for ten seconds, and fails, on a log that is garbled or only a header.
-    if not has_frames(path):
-        return open_without_log(path)
-    try:
-        if not index_of(path).exists():
-            os.close(create_afresh(index_of(path), 0o600))
-    except OSError:
-        # This way needs no index. It deletes a log that it cannot read, so it is only for such a disk.
-        return _connect(path, "mode=ro&vfs=unix-none", "locking_mode = EXCLUSIVE")
-    return _connect(path, "mode=ro&readonly_shm=1")
-
-
-def open_without_log(path: Path) -> sqlite3.Connection:
-    """What a copy of this one file would hold."""
-    return _connect(path, "mode=ro&immutable=1")
-
-
-def open_beside_writer(path: Path) -> sqlite3.Connection:
-    return _connect(path, "mode=ro")
-
-
 def open_to_read(path: Path) -> sqlite3.Connection:
-    """Beside a console that may be writing."""
-    if index_of(path).exists() and path.exists() and path.stat().st_size:
-        has_frames(path)
+    """Changes neither the journal nor its WAL. It works beside a running console, and on any disk."""
+    if not path.exists() or path.stat().st_size == 0:
+        raise Damaged("the file is empty or gone")  # SQLite would delete the WAL of such a file
+    if any(file.is_dir() for file in (path, wal_of(path), index_of(path))):
+        raise Damaged("a folder stands in the place of one of its files")
+    if wal_of(path).exists():
+        with suppress(FileNotFoundError), wal_of(path).open("rb") as wal:
+            if not _WAL_MAGIC.startswith(wal.read(len(_WAL_MAGIC))):
+                raise Damaged("its write-ahead log is garbled")  # SQLite would take it for an empty one
         try:
-            return open_beside_writer(path)
+            return _connect(path, "mode=ro")
         except sqlite3.OperationalError as error:
             if is_damage(error):
                 raise
-    return open_untouched(path)
+    # Either there is no WAL, or the disk is full or read-only and SQLite cannot write the WAL's index.
+    if not any(records_of(wal_of(path))):
+        return open_without_wal(path)
+    if index_of(path).exists():
+        return _connect(path, "mode=ro&readonly_shm=1")
+    return _connect(path, "mode=ro&vfs=unix-none", "locking_mode = EXCLUSIVE")  # keeps the index in memory
+
+
+def open_without_wal(path: Path) -> sqlite3.Connection:
+    """Reads what a copy of this one file would hold."""
+    return _connect(path, "mode=ro&immutable=1")
 
 
 def open_to_write(path: Path) -> sqlite3.Connection:
+    """Creates a missing journal. One of an older format is backed up, and then migrated."""
     if not path.exists():
-        with drafting(path):
+        with creating(path):
             pass
-    # SQLite would open it read-only without a word, and the players would learn of it only after a move.
-    if any(file.exists() and not os.access(file, os.W_OK, effective_ids=True) for file in files_of(path)):
+    # SQLite would silently open it read-only, and the players would learn of it only after a move.
+    files = (path, wal_of(path), index_of(path))
+    if any(file.exists() and not os.access(file, os.W_OK, effective_ids=True) for file in files):
         raise PermissionError(errno.EACCES, "it is read-only")
-    database = _connect(
-        path, "mode=rw", "synchronous = FULL", "fullfsync = ON", f"wal_autocheckpoint = {LOG_PAGES}"
-    )
+    database = _connect(path, "mode=rw", "synchronous = FULL", "fullfsync = ON")
     try:
         found = format_of(database, path)
         if found < len(MIGRATIONS):
-            _back_up(database, unused_name(path, f"format-{found}-backup"))
+            with _draft_of(unused_name(path, f"format-{found}-backup")) as backup:
+                database.backup(backup)
             _migrate(database, found)
         database.executescript("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; ROLLBACK")
     except BaseException:
@@ -129,26 +139,40 @@ def open_to_write(path: Path) -> sqlite3.Connection:
     return database
 
 
+def checkpoint(database: sqlite3.Connection) -> bool:
+    """Moves the WAL's contents into the journal. Returns False at once if a reader is in the way."""
+    database.execute("PRAGMA busy_timeout = 0")
+    try:
+        return not database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    finally:
+        database.execute("PRAGMA busy_timeout = 1000")
+
+
+def close_without_checkpoint(database: sqlite3.Connection, path: Path) -> None:
+    """The last connection to close makes a checkpoint, unless it is read-only. So a reader closes last."""
+    with suppress(*ERRORS), closing(database), closing(open_to_read(path)):
+        database.close()
+
+
 def format_of(database: sqlite3.Connection, path: Path) -> int:
+    """Raises Damaged if the file is no journal, and BadInput if a newer release wrote it."""
     found: int = database.execute("PRAGMA user_version").fetchone()[0]
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION or found < 1:
         raise Damaged("it is not a journal")
-    if found > len(MIGRATIONS):
-        raise BadInput(
-            f"{path} was written by a newer release, in format {found}; this one reads format "
-            f"{len(MIGRATIONS)}",
-            f"It is left untouched. Install the newer release again, or put back the "
-            f"backup that it made beside it, journal.format-{len(MIGRATIONS)}-backup-*.sqlite3.",
-        )
+    advice = (
+        "It is left untouched. Install the newer release again, or put back the backup that it made "
+        f"beside it, journal.format-{len(MIGRATIONS)}-backup-*.sqlite3."
+    )
+    refuse_newer(path, found, len(MIGRATIONS), advice)
     return found
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[sqlite3.Connection]:
+def creating(path: Path) -> Iterator[sqlite3.Connection]:
     """A new journal, which gets its name only once it is whole and on the disk."""
     with _draft_of(path) as database:
         database.execute(f"PRAGMA application_id = {APPLICATION}")
-        database.execute("PRAGMA secure_delete = ON")  # or a later salvage would find what this one drops
+        database.execute("PRAGMA secure_delete = ON")  # or a later salvage would find deleted records
         _migrate(database, 0)
         database.execute("BEGIN")
         yield database
@@ -158,7 +182,7 @@ def drafting(path: Path) -> Iterator[sqlite3.Connection]:
 @contextmanager
 def _draft_of(path: Path) -> Iterator[sqlite3.Connection]:
     draft = path.with_name(path.name + ".new")
-    os.close(create_afresh(draft, 0o600))  # it holds the code
+    os.close(create_afresh(draft, 0o600))  # private, since it holds the secret code
     try:
         with closing(_connect(draft, "mode=rw", "journal_mode = OFF", "synchronous = OFF")) as database:
             yield database
@@ -171,9 +195,10 @@ def _draft_of(path: Path) -> Iterator[sqlite3.Connection]:
     sync(path.parent)
 
 
-def _back_up(database: sqlite3.Connection, path: Path) -> None:
-    with _draft_of(path) as copy:
-        database.backup(copy)
+def create_in_memory() -> sqlite3.Connection:
+    database = sqlite3.connect(":memory:")
+    _migrate(database, 0)
+    return database
 
 
 def _migrate(database: sqlite3.Connection, found: int) -> None:
@@ -181,31 +206,56 @@ def _migrate(database: sqlite3.Connection, found: int) -> None:
     database.executescript(f"BEGIN IMMEDIATE; {changes}; PRAGMA user_version = {len(MIGRATIONS)}; COMMIT")
 
 
-def add_step(database: sqlite3.Connection, step_id: int, record: str) -> None:
+def add_steps(database: sqlite3.Connection, steps: Iterable[JournalStep]) -> None:
+    for step in steps:
+        add_record(database, step.id, encode(step))
+        set_tallies(database, step.id // PER_MATCH, step.tallies)
+
+
+def add_record(database: sqlite3.Connection, step_id: int, record: str) -> None:
     # A commit that reported a failure may have happened all the same, and is then tried again.
     database.execute("INSERT OR REPLACE INTO steps (id, record) VALUES (?, ?)", (step_id, record))
 
 
-def add_tallies(database: sqlite3.Connection, number: int, tallies: Iterable[Tally]) -> None:
-    database.execute("DELETE FROM tallies WHERE match = ?", (number,))  # it may have been taken up again
+def set_tallies(database: sqlite3.Connection, number: int, tallies: Iterable[Tally]) -> None:
+    database.execute("DELETE FROM tallies WHERE match = ?", (number,))  # it may have been closed before
     columns, marks = ", ".join(Tally._fields), ", ?" * len(Tally._fields)
     rows = [(number, *tally) for tally in tallies]
     database.executemany(f"INSERT INTO tallies (match, {columns}) VALUES (?{marks})", rows)
 
 
 def newest_match(database: sqlite3.Connection, before: int | None = None) -> int:
-    """Its number, or 0."""
+    """The number of the newest match, or 0 if there is none."""
     bound = (before or PER_MATCH) * PER_MATCH
     newest = database.execute("SELECT max(id) FROM steps WHERE id < ?", (bound,)).fetchone()[0]
     return int(newest or 0) // PER_MATCH
 
 
+def records_of_match(database: sqlite3.Connection, number: int) -> dict[int, bytes]:
+    """By id, in order, and not yet checked."""
+    query = "SELECT id, CAST(record AS BLOB) FROM steps WHERE id >= ? AND id < ? ORDER BY id"
+    return dict(database.execute(query, (number * PER_MATCH, (number + 1) * PER_MATCH)))
+
+
+def delete_match(database: sqlite3.Connection, number: int) -> None:
+    database.execute(
+        "DELETE FROM steps WHERE id >= ? AND id < ?", (number * PER_MATCH, (number + 1) * PER_MATCH)
+    )
+    set_tallies(database, number, ())
+
+
 def steps_of(database: sqlite3.Connection, number: int) -> list[JournalStep]:
-    rows = database.execute(
-        "SELECT id, CAST(record AS BLOB) FROM steps WHERE id >= ? AND id < ? ORDER BY id",
-        (number * PER_MATCH, (number + 1) * PER_MATCH),
-    ).fetchall()
-    steps = [decode(record) for _, record in rows]
-    if [step.id for step in steps] != [step_id for step_id, _ in rows]:
+    records = records_of_match(database, number)
+    steps = [decode(record) for record in records.values()]
+    if [step.id for step in steps] != list(records):
         raise Damaged("a record is out of its place")
     return steps
+
+
+def contradicts(database: sqlite3.Connection, records: Iterable[tuple[int, bytes]]) -> bool:
+    """Whether the database has another step under one of these ids, so they are from another journal."""
+    return any(
+        differ(record, own)
+        for step_id, record in records
+        for (own,) in database.execute(f"{RECORDS} WHERE id = ?", (step_id,))
+    )

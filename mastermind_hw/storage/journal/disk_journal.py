@@ -1,56 +1,47 @@
-"""Whoever opens a journal on disk must hold its folder's lock."""
+"""The journal in a state folder. Whoever opens it must hold that folder's lock."""
 
 import logging
 import os
+import sqlite3
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from mastermind_hw.rules.events import ClockNoted, Event, MatchStarted
+from mastermind_hw.rules.events import Event, MatchStarted
 from mastermind_hw.rules.match import Match, apply
 from mastermind_hw.storage.atomic_files import create_afresh, make_folder, sync
-from mastermind_hw.storage.held_files import HeldFiles
+from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal import database as db
-from mastermind_hw.storage.journal.__init__ import Journal
-from mastermind_hw.storage.journal.records import (
-    PER_MATCH,
-    Damaged,
-    JournalStep,
-    events_of,
-    match_of,
-    records_of,
-)
-from mastermind_hw.storage.journal.salvage import last_steps, salvage, was_cut_short
-from mastermind_hw.storage.journal.soundness import checked_against_log
+from mastermind_hw.storage.journal.held_files import HeldFiles
+from mastermind_hw.storage.journal.records import PER_MATCH, Damaged, JournalStep, events_of, match_of
+from mastermind_hw.storage.journal.salvage import salvage, salvage_newest_match, was_interrupted
+from mastermind_hw.storage.journal.soundness import open_checked
 from mastermind_hw.storage.journal.tallies import tallies_of
-from mastermind_hw.storage.journal_writer import JournalWriter
-from mastermind_hw.storage.write_ahead import files_of, log_of
 
 CHECKED_WHOLE = 1 << 20  # bytes; of a larger journal only the newest match is checked at start
 UNSAVED_MATCHES = 100  # the most that are kept in memory while the disk takes no writes
-_SLOW_TRY = 0.25  # seconds; a try that fails so slowly is not made again at every move
+_SLOW_TRY = 0.25  # seconds; after a write fails this slowly, the next moves do not wait for the disk
 
 log = logging.getLogger(__name__)
 
 
 class DiskJournal(Journal):
-    """The journal on disk. Only one of a newer release raises anything: BadInput."""
+    """Stores every match in SQLite. It raises nothing, except BadInput for a journal of a newer release."""
 
     def __init__(self, folder: Path, date: Callable[[], float] = time.time) -> None:
         self.path, self._date = folder / db.JOURNAL, date
         self.was_damaged, self.is_saving = False, True
-        self._writer: JournalWriter | None = None
+        self._writer: sqlite3.Connection | None = None
         self._files = HeldFiles(self.path)
         self._steps: list[JournalStep] = []  # of the newest match
-        self._number = 0
         self._unsaved: list[JournalStep] = []
-        self._needs_salvage = self._damage_untold = False
-        self._settled = True  # the journal's own file holds every move, without its log
+        self._needs_salvage = self._damage_to_report = False
+        self._needs_checkpoint = False
         self._next_try = 0.0
         try:
             self._load()
-        except db.TROUBLE as error:
+        except db.ERRORS as error:
             # What it holds is unknown, so nothing may be written over it, now or later.
             self._next_try = float("inf")
             self._fail(error)
@@ -60,7 +51,7 @@ class DiskJournal(Journal):
 
     @property
     def match_number(self) -> int:
-        return self._number
+        return self._steps[0].id // PER_MATCH if self._steps else 0
 
     def newest_match(self) -> Sequence[Event]:
         return events_of(self._steps)
@@ -72,96 +63,97 @@ class DiskJournal(Journal):
         self._save()
 
     def settle(self) -> None:
-        with suppress(*db.TROUBLE):  # the log has the move, and the next write meets the same trouble
-            if self._files.journal_changed():
-                self._damage_untold = True  # it is mended at the next move, or as the console stops
-            elif self._writer and not self._settled:
-                self._settled = True
-                if not self._files.any_changed():
-                    self._copy_log(self._writer)
+        """Empties the WAL into the journal, so that a copy of that one file holds every move."""
+        with suppress(*db.ERRORS):  # the move is safe in the WAL, and the next write reports the error
+            if self._files.changed():
+                self._damage_to_report = True  # it is repaired at the next move, or as the console stops
+            elif self._writer and self._needs_checkpoint:
+                self._checkpoint(self._writer)
 
     def take_damage(self) -> bool:
-        untold, self._damage_untold = self._damage_untold, False
-        return untold
+        found, self._damage_to_report = self._damage_to_report, False
+        return found
 
     def close(self) -> None:
-        if self._unsaved or self._was_meddled_with():
+        if self._unsaved or self._files_changed():
             self._save()
         self._disconnect()
         self._files.release()
 
     def abandon(self) -> None:
-        """Lets go as a dead process does: nothing is written, and the log is left for the next to recover."""
-        self._disconnect(tidily=False)
+        """Closes as a killed process would: nothing more is written, and the WAL is left as it is."""
+        self._disconnect(checkpoint=False)
         self._files.release()
         self._next_try = float("inf")
 
-    def _copy_log(self, writer: JournalWriter) -> None:
+    def _checkpoint(self, writer: sqlite3.Connection) -> None:
+        self._needs_checkpoint = False  # after an error, it is tried again only at the next move
         try:
-            self._settled = writer.copy_log()
+            self._needs_checkpoint = not db.checkpoint(writer)
         finally:
-            self._files.note()
-        if self._steps and not db.mark_of(self.path).exists():
-            os.close(create_afresh(db.mark_of(self.path)))
+            self._files.remember(connected=True)
+        if self._steps and not db.marker_of(self.path).exists():
+            os.close(create_afresh(db.marker_of(self.path)))
             sync(self.path.parent)
 
-    def _was_meddled_with(self) -> bool:
+    def _files_changed(self) -> bool:
         try:
-            return self._files.any_changed()
+            return self._files.changed()
         except OSError:
             return False
 
     def _add(self, events: tuple[Event, ...]) -> None:
         for event in events:
             self._match = match = apply(self._match, event)
+        number = self.match_number
         if isinstance(events[0], MatchStarted):
-            self._number, self._steps = self._number + 1, []
-            self._forget(self._number - UNSAVED_MATCHES)
-        step_id = self._number * PER_MATCH + len(self._steps)
+            number, self._steps = number + 1, []
+            self._drop_if_wholly_unsaved(number - UNSAVED_MATCHES)
+        step_id = number * PER_MATCH + len(self._steps)
         step = JournalStep(step_id, int(self._date()), events, tallies_of(match) if match.closed else ())
         self._steps.append(step)
         self._unsaved.append(step)
 
-    def _forget(self, number: int) -> None:
+    def _drop_if_wholly_unsaved(self, number: int) -> None:
         if any(step.id == number * PER_MATCH for step in self._unsaved):
             self._unsaved = [step for step in self._unsaved if step.id // PER_MATCH != number]
 
     def _load(self) -> None:
         path = self.path
         try:
-            if was_cut_short(path):
+            if was_interrupted(path):
                 raise Damaged("its repair was cut short")
-            if path.exists() or log_of(path).exists():
+            if path.exists() or db.wal_of(path).exists():
                 self._read()
-            elif db.mark_of(path).exists():
+            elif db.marker_of(path).exists():
                 raise Damaged("it was deleted or moved away")
-        except db.TROUBLE as error:
+        except db.ERRORS as error:
             if not db.is_damage(error):
                 raise
             self._note_damage(error)
-            with suppress(*db.TROUBLE):
+            try:
                 self._salvage()
-            self._steps, self._unsaved = last_steps(path), []
-            # Past any match that is only partly there, so that no number is used twice.
-            self._number = max((at for at, _ in records_of(path, log_of(path))), default=0) // PER_MATCH
+            except db.ERRORS:
+                self._steps = salvage_newest_match(path)
+            else:
+                self._read()
 
     def _read(self) -> None:
         path = self.path
-        with checked_against_log(path) as (database, torn):
+        with open_checked(path) as (database, interrupted):
             small = path.stat().st_size <= CHECKED_WHOLE
             if small and database.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
                 raise Damaged("SQLite's own check fails")
             database.execute("SELECT * FROM tallies ORDER BY match DESC LIMIT 1").fetchall()
             steps = db.steps_of(database, db.newest_match(database))
-        self._unsaved = torn
-        for step in self._unsaved:
+        for step in interrupted:
             steps = [*steps, step] if step.id % PER_MATCH else [step]
         if steps:
             match_of(steps)
-            self._steps, self._number = steps, steps[0].id // PER_MATCH
-        # A killed process may have written what it never synced, and it is now shown.
+        self._steps, self._unsaved = steps, interrupted
+        # A killed process may have written a move without syncing it, and that move is about to be shown.
         with suppress(OSError):
-            sync(log_of(path))
+            sync(db.wal_of(path))
 
     def _save(self) -> None:
         began = time.monotonic()
@@ -170,14 +162,14 @@ class DiskJournal(Journal):
         try:
             try:
                 self._write()
-            except db.TROUBLE as error:
+            except db.ERRORS as error:
                 if not db.is_damage(error):
                     raise
                 self._note_damage(error)
                 self._unsaved = sorted({step.id: step for step in self._steps + self._unsaved}.values())
                 self._disconnect()
                 self._write()
-        except db.TROUBLE as error:
+        except db.ERRORS as error:
             self._fail(error)
             if (took := time.monotonic() - began) > _SLOW_TRY:
                 self._next_try = began + 20 * took
@@ -187,32 +179,37 @@ class DiskJournal(Journal):
             self.is_saving, self._unsaved = True, []
 
     def _write(self) -> None:
-        if not self._needs_salvage and self._files.any_changed():
+        if not self._needs_salvage and self._files.changed():
             raise Damaged("it was deleted, moved or changed while in use")
         if not self._writer:
             make_folder(self.path.parent, 0o700)
             if self._needs_salvage:
                 self._salvage()
+            self._reconnect()
+        self._needs_checkpoint = True
+        if self._writer and self._unsaved:
+            try:
+                self._writer.execute("BEGIN IMMEDIATE")
+                db.add_steps(self._writer, self._unsaved)
+                self._writer.execute("COMMIT")
+            finally:
+                self._files.remember(connected=True)
+
+    def _reconnect(self) -> None:
         try:
-            if not self._writer:
-                self._writer, self._settled = JournalWriter(self.path), False
-                self._files.hold()
-            if self._unsaved:
-                self._writer.write(self._unsaved)
+            self._writer = db.open_to_write(self.path)
         finally:
-            self._files.note()
-        # The clock is noted too often to be written twice. It is copied with the next move.
-        if not all(isinstance(event, ClockNoted) for event in events_of(self._unsaved)):
-            self._settled = False
+            self._files.remember(connected=False)
+        self._files.hold()
 
     def _note_damage(self, error: Exception) -> None:
         log.warning("%s is damaged: %s.", self.path, _cause(error))
-        self.was_damaged = self._needs_salvage = self._damage_untold = True
+        self.was_damaged = self._needs_salvage = self._damage_to_report = True
 
     def _salvage(self) -> None:
         aside = salvage(self.path, self._unsaved, self._files.descriptors)
         self._files.release()
-        left = [file for file in files_of(aside) if file.exists()]
+        left = [file for file in (db.index_of(aside), db.wal_of(aside), aside) if file.exists()]
         kept = f"What was left of it is kept as {left[-1]}. " if left else ""
         log.warning("%sAll that could be read is saved.", kept)
         self._needs_salvage = False
@@ -228,14 +225,18 @@ class DiskJournal(Journal):
         self.is_saving = False
         self._disconnect()
 
-    def _disconnect(self, tidily: bool = True) -> None:
-        # Files that are not as they were left must stay as they are, and held, for the salvage.
-        sound = not (self._needs_salvage or self._was_meddled_with())
+    def _disconnect(self, checkpoint: bool = True) -> None:
         writer, self._writer = self._writer, None
-        if writer:
-            writer.close(tidily and sound)
-        if sound:
-            self._files.release_log()
+        # Files that are damaged, or that somebody has changed, must stay as they are for the salvage.
+        is_sound = not (self._needs_salvage or self._files_changed())
+        if writer and checkpoint and is_sound:
+            with suppress(sqlite3.Error):
+                writer.close()
+        elif writer:
+            db.close_without_checkpoint(writer, self.path)
+        if is_sound:
+            with suppress(OSError):
+                self._files.remember(connected=False)
 
 
 def _cause(error: Exception) -> str:

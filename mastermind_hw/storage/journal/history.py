@@ -1,6 +1,6 @@
 """Past matches, read-only, for any thread or process, also while the console plays.
 
-Nothing here gives a code that was never revealed: that of an abandoned game may still be under the shield.
+A code that was never revealed is never returned: an abandoned game's code may still lie under the shield.
 """
 
 import logging
@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from mastermind_hw.errors import BadInput, CheckFailed
+from mastermind_hw.rules.events import MatchClosed
 from mastermind_hw.rules.match import Game, Match
 from mastermind_hw.storage.journal import database as db
 from mastermind_hw.storage.journal.records import PER_MATCH, Damaged, match_of
 from mastermind_hw.storage.journal.statistics import PlayerStatistics, statistics_in
-from mastermind_hw.storage.write_ahead import log_of, require_whole_log
 
 REPAIR = "Run `mastermind history --repair`, which saves what it can and keeps the damaged file."
 _PAGE = 100
@@ -35,7 +36,7 @@ class PastMatch(NamedTuple):
 
 
 class History:
-    """The past matches of one state folder, which may have none. Errors are ConsoleErrors."""
+    """The past matches of one state folder, which may have none. Every error is a ConsoleError."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / db.JOURNAL
@@ -78,10 +79,7 @@ class History:
             return _past(database, number, number) if number else None
 
     def players(self) -> list[PlayerStatistics]:
-        """Board by board, the last one played first; on each, most wins first.
-
-        The games that the match on the console has finished count too.
-        """
+        """Grouped by board, then by most wins. Finished games of the match in play count too."""
         if not self.exists():
             return []
         with self._reading() as database:
@@ -90,29 +88,18 @@ class History:
             return statistics_in(database, (last.number, last.match) if last and not last.ended else None)
 
     def refuse_newer(self) -> None:
-        """Raises BadInput for a journal of a newer release. Only while no console has it open."""
-        with suppress(*db.TROUBLE), closing(db.open_untouched(self.path)) as database:
+        """Raises BadInput for a journal of a newer release."""
+        with suppress(*db.ERRORS), closing(db.open_to_read(self.path)) as database:
             db.format_of(database, self.path)
-
-    def refuse_short_log(self) -> None:
-        """Call before reading, which would hide that damage. Never in the console's own process."""
-        try:
-            with suppress(OSError):
-                require_whole_log(self.path)
-        except Damaged:
-            raise self._damaged() from None
 
     def exists(self) -> bool:
         try:
             self.path.stat()
         except (FileNotFoundError, NotADirectoryError):
-            return log_of(self.path).exists()  # which may hold a match
+            return db.wal_of(self.path).exists()  # it may hold moves
         except OSError as error:
             raise self._unreadable(error.strerror) from None
         return True
-
-    def _damaged(self) -> CheckFailed:
-        return CheckFailed(f"{self.path} is damaged", f"{REPAIR}")
 
     def _unreadable(self, why: object) -> BadInput:
         return BadInput(f"{self.path} cannot be read: {why}", "The service's journal needs sudo.")
@@ -125,17 +112,20 @@ class History:
                 database.execute("BEGIN")
                 db.format_of(database, self.path)
                 yield database
-        except db.TROUBLE as error:
+        except db.ERRORS as error:
             if db.is_damage(error):
-                raise self._damaged() from None
+                raise CheckFailed(f"{self.path} is damaged", REPAIR) from None
             raise self._unreadable(getattr(error, "strerror", None) or error) from None
 
 
 def _past(database: sqlite3.Connection, number: int, newest: int) -> PastMatch:
     steps = db.steps_of(database, number)
     match = match_of(steps)
-    told = replace(
+    public = replace(
         match, game=match.game.without_secrets(), earlier=tuple(map(Game.without_secrets, match.earlier))
     )
-    started, ended = (datetime.fromtimestamp(step.at, UTC) for step in (steps[0], steps[-1]))
-    return PastMatch(number, started, ended if match.closed or number != newest else None, told)
+    # An abandoned match is closed a second time when it is given up for good. It ended the first time.
+    closings = list(takewhile(lambda step: MatchClosed() in step.events, reversed(steps)))
+    last = closings[-1] if closings else steps[-1]
+    started, ended = (datetime.fromtimestamp(step.at, UTC) for step in (steps[0], last))
+    return PastMatch(number, started, ended if match.closed or number != newest else None, public)

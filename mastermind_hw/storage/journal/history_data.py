@@ -13,7 +13,7 @@ Data = dict[str, Any]
 
 
 def match_data(past: PastMatch, *, review: bool = False) -> Data:
-    """With `review`, the solver is loaded and thinks about each finished game: keep that off the loop."""
+    """With `review`, the solver analyses each finished game. That is too slow for the game loop's thread."""
     match = past.match
     terms = {
         key: list(value) if isinstance(value, tuple) else value for key, value in asdict(match.terms).items()
@@ -40,8 +40,8 @@ def game_data(past: PastMatch, place: int, *, review: bool = False) -> Data:
     result = game.result
     rows = [_row_data(game, number) for number in range(1, len(game.rows) + 1)]
     if review:
-        for row, looked_back in zip(rows, _review(game, past.match.terms), strict=True):
-            row["review"] = looked_back
+        for row, row_review in zip(rows, _review(game, past.match.terms), strict=True):
+            row["review"] = row_review
     return {
         "place": place,
         "game": game.number,
@@ -83,7 +83,7 @@ def _outcome(game: Game, past: PastMatch) -> str:
 
 
 def _review(game: Game, terms: Terms) -> list[Data | None]:
-    if not game.result:  # it would be a hint, and would betray wrong keys
+    if not game.result:  # during a game, a review would be a hint and would expose wrong keys
         return [None] * len(game.rows)
     from mastermind_hw.solver import review
     from mastermind_hw.solver.last_rows import rows_to_heed

@@ -1,6 +1,6 @@
-"""One step of a match as it is stored: a line of text that names its own place and carries its own checksum.
+"""One step of a match as it is stored: a record, which is a line of text with its own id and checksum.
 
-So it can be found, and trusted, even in a file that SQLite no longer reads.
+A record can therefore be found and trusted even in a file that SQLite can no longer read.
 """
 
 import errno
@@ -21,9 +21,9 @@ from mastermind_hw.rules.match import Match, replay
 from mastermind_hw.storage.journal.tallies import Tally
 
 PER_MATCH = 1_000_000_000  # a step's id is its match's number times this, plus its place in the match
-LONGEST = 4096  # bytes: a record lies within one of SQLite's pages
+_MAX_RECORD = 4096  # bytes: a record lies within one of SQLite's pages
 
-_CHUNK = 64 * LONGEST
+_CHUNK = 64 * _MAX_RECORD
 _KINDS = {kind.__name__: kind for kind in get_args(Event)}
 _RECORD = re.compile(rb'(\{"id":([0-9]{10,18}),"at":[ -~]+?\]\})#([0-9a-f]{8})')
 
@@ -46,10 +46,10 @@ def fields_of(event: Event) -> dict[str, Any]:
 
 
 def event_from(fields: object) -> Event:
-    """Raises ValueError."""
+    """The reverse of `fields_of`. Raises ValueError."""
     if not (isinstance(fields, dict) and str(fields.get("event")) in _KINDS):
         raise ValueError("the event is not known")
-    return _reader(fields["event"]).validate_python(fields)
+    return _validator(fields["event"]).validate_python(fields)
 
 
 def encode(step: JournalStep) -> str:
@@ -64,7 +64,7 @@ def encode(step: JournalStep) -> str:
 
 def decode(record: bytes) -> JournalStep:
     found = _RECORD.fullmatch(record) if isinstance(record, bytes) else None
-    if not found or not _is_whole(found):
+    if not found or not _checksum_matches(found):
         raise Damaged("a record does not match its checksum")
     try:
         fields = json.loads(found[1])
@@ -78,10 +78,10 @@ def decode(record: bytes) -> JournalStep:
 
 
 def records_in(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """Every whole record among any bytes, with its id."""
+    """Finds every record with a good checksum in arbitrary bytes. Yields its id and its text."""
     at = 0
     while found := _RECORD.search(data, at):
-        if _is_whole(found):
+        if _checksum_matches(found):
             yield int(found[2]), found[0]
             at = found.end()
         else:
@@ -89,26 +89,26 @@ def records_in(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def records_of(*files: Path | int) -> Iterator[tuple[int, bytes]]:
-    """Straight from the bytes of files, named or open: in no order, and some of them twice."""
+    """Finds the records in the raw bytes of paths or descriptors. They come unordered, and may repeat."""
     for file in files:
         if isinstance(file, int):
-            yield from _records_behind(file)
+            yield from _records_in_file(file)
         elif file.is_file():
             with file.open("rb") as opened:
-                yield from _records_behind(opened.fileno())
+                yield from _records_in_file(opened.fileno())
 
 
-def _records_behind(descriptor: int) -> Iterator[tuple[int, bytes]]:
+def _records_in_file(descriptor: int) -> Iterator[tuple[int, bytes]]:
     for start in range(0, os.fstat(descriptor).st_size, _CHUNK):
         try:
-            yield from records_in(os.pread(descriptor, _CHUNK + LONGEST, start))
+            yield from records_in(os.pread(descriptor, _CHUNK + _MAX_RECORD, start))
         except OSError as error:
-            if error.errno != errno.EIO:  # a worn patch of the card costs only what is on it
+            if error.errno != errno.EIO:  # skip an unreadable part of the card, and read on
                 raise
 
 
 def differ(one: bytes, other: bytes) -> bool:
-    """Whether both are whole, and tell of different steps. Two releases may spell one step differently."""
+    """Whether two good records hold different steps. Two releases may encode the same step differently."""
     try:
         return one != other and decode(one) != decode(other)
     except Damaged:
@@ -116,6 +116,7 @@ def differ(one: bytes, other: bytes) -> bool:
 
 
 def match_of(steps: Sequence[JournalStep]) -> Match:
+    """Replays the steps. Raises Damaged unless they are a match from its start, without gaps."""
     first = steps[0].id if steps else 1
     if first % PER_MATCH or [step.id for step in steps] != list(range(first, first + len(steps))):
         raise Damaged("a step of a match is missing")
@@ -130,10 +131,10 @@ def events_of(steps: Iterable[JournalStep]) -> list[Event]:
     return [event for step in steps for event in step.events]
 
 
-def _is_whole(found: re.Match[bytes]) -> bool:
+def _checksum_matches(found: re.Match[bytes]) -> bool:
     return zlib.crc32(found[1]) == int(found[3], 16)
 
 
 @cache
-def _reader(kind: str) -> TypeAdapter[Event]:
+def _validator(kind: str) -> TypeAdapter[Event]:
     return TypeAdapter(_KINDS[kind])

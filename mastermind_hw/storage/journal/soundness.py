@@ -1,51 +1,76 @@
-"""Whether a journal is what was written, and whether its log belongs to it."""
+"""Checks that a journal holds what was written, and makes checked copies of it for backups."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from mastermind_hw.storage.journal import database as db
-from mastermind_hw.storage.journal.records import Damaged, JournalStep, decode, differ, match_of, records_of
+from mastermind_hw.storage.journal.records import Damaged, JournalStep, decode, match_of, records_of
 from mastermind_hw.storage.journal.tallies import Tally
-from mastermind_hw.storage.write_ahead import log_of, require_whole_log
+
+_MODE_BYTES = slice(18, 20)  # in SQLite's file header
+_NOT_WAL_MODE = b"\1\1"
 
 
 @contextmanager
-def checked_against_log(
-    path: Path, open_journal: Callable[[Path], sqlite3.Connection] = db.open_untouched
-) -> Iterator[tuple[sqlite3.Connection, list[JournalStep]]]:
-    """The journal, and the step of a torn last write if that is whole. Raises Damaged."""
-    require_whole_log(path)
-    # Both are read before the journal, so that a console that plays on cannot put them ahead of it.
-    logged = dict(records_of(log_of(path)))
-    copied = _newest_without_log(path, logged) if log_of(path).is_file() else 0
-    with closing(open_journal(path)) as database:
+def open_checked(path: Path) -> Iterator[tuple[sqlite3.Connection, list[JournalStep]]]:
+    """Yields the journal, and the step of an interrupted last write if its record is whole. Raises Damaged.
+
+    SQLite applies any WAL to any journal, and silently ignores all of a WAL that follows a bad byte. So
+    what it reads is compared with the records that each of the two files holds by itself.
+    """
+    # The files are read before SQLite opens them, so that a running console cannot put them ahead of it.
+    in_wal, newest_without_wal = list(records_of(db.wal_of(path))), 0
+    # A power cut in a checkpoint can leave the journal unreadable by itself. The WAL then completes it.
+    with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(db.open_without_wal(path)) as alone:
+        if db.contradicts(alone, in_wal):
+            raise Damaged("its write-ahead log is another journal's")
+        with suppress(Damaged):
+            for (record,) in alone.execute(f"{db.RECORDS} ORDER BY id DESC LIMIT 1"):
+                newest_without_wal = decode(record).id
+    with closing(db.open_to_read(path)) as database:
         db.format_of(database, path)
-        last = database.execute("SELECT max(id) FROM steps").fetchone()[0] or 0
-        # SQLite drops, in silence, all of its log that follows a fault. Only the last write can be torn.
-        dropped = [record for step_id, record in logged.items() if step_id > last]
-        if len(dropped) > 1 or copied > last:
+        newest = database.execute("SELECT max(id) FROM steps").fetchone()[0] or 0
+        ignored = {step_id: record for step_id, record in in_wal if step_id > newest}
+        if len(ignored) > 1 or newest_without_wal > newest:
             raise Damaged("a part of its write-ahead log cannot be read")
-        yield database, [decode(record) for record in dropped]
+        yield database, [decode(record) for record in ignored.values()]
 
 
-def _newest_without_log(path: Path, logged: dict[int, bytes]) -> int:
-    """SQLite would lay any log over any journal."""
-    records = "SELECT CAST(record AS BLOB) FROM steps"
-    # A power cut may have torn this file while the log was copied to it. The log then makes it whole.
-    with suppress(sqlite3.DatabaseError, UnicodeDecodeError), closing(db.open_without_log(path)) as database:
-        for step_id, record in logged.items():
-            if any(differ(record, own) for (own,) in database.execute(f"{records} WHERE id = ?", (step_id,))):
-                raise Damaged("its write-ahead log is another journal's")
-        for (newest,) in database.execute(f"{records} ORDER BY id DESC LIMIT 1"):
-            with suppress(Damaged):
-                return decode(newest).id
-    return 0
+def is_sound(path: Path) -> bool:
+    """Checks the whole journal, which takes longer the more matches it has."""
+    try:
+        with open_checked(path) as (database, _):
+            _check_every_match(database)
+    except db.ERRORS as error:
+        if db.is_damage(error):
+            return False
+        raise
+    return True
 
 
-def require_every_match(database: sqlite3.Connection) -> int:
-    """Returns how many there are. It replays them all, so it takes as long as the history is."""
+def copy_of(path: Path) -> bytes:
+    """The journal at one moment, as one file, even while a console plays. Raises `database.ERRORS`."""
+    with open_checked(path) as (database, _), closing(sqlite3.connect(":memory:")) as copy:
+        database.backup(copy)
+        return copy.serialize()
+
+
+def check_copy(data: bytes, name: Path) -> int:
+    """Returns the number of matches in a copy. Raises Damaged, or BadInput for a newer format."""
+    try:
+        with closing(sqlite3.connect(":memory:")) as database:
+            # A database in memory cannot be in WAL mode.
+            database.deserialize(data[: _MODE_BYTES.start] + _NOT_WAL_MODE + data[_MODE_BYTES.stop :])
+            db.format_of(database, name)
+            return _check_every_match(database)
+    except (sqlite3.Error, UnicodeDecodeError):
+        raise Damaged("SQLite cannot read it") from None
+
+
+def _check_every_match(database: sqlite3.Connection) -> int:
+    """Replays each match, and returns how many there are."""
     if database.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
         raise Damaged("SQLite's own check fails")
     tallies = f"SELECT {', '.join(Tally._fields)} FROM tallies WHERE match = ? ORDER BY player"

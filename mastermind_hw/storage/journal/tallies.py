@@ -1,4 +1,4 @@
-"""Tallies are stored, so that statistics replay no match."""
+"""Each player's totals for one match. They are stored, so that statistics need not replay every match."""
 
 from typing import NamedTuple
 

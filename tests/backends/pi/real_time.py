@@ -23,7 +23,7 @@ from mastermind_hw.simulator.pi.host import ModelledHost
 from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi_rig import DisplayReader
 from mastermind_hw.storage.calibration_file import CalibrationStore
-from mastermind_hw.storage.journal.__init__ import Journal
+from mastermind_hw.storage.journal import Journal
 
 HUNG_AFTER = 120  # only so that a hang ends
 HERTZ = {1: 400_000, 3: 100_000}  # of the Pi's own bus, and of the one that i2c-gpio drives

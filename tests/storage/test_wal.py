@@ -1,23 +1,28 @@
+"""The write-ahead log that a killed console leaves behind."""
+
 import os
 from random import Random
 
 import pytest
 
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.storage.journal.database import index_of, wal_of
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.journal.history import History
-from mastermind_hw.storage.journal.salvage import is_sound
-from mastermind_hw.storage.write_ahead import HEADER, files_of, index_of, log_of
+from mastermind_hw.storage.journal.soundness import is_sound
 from tests.storage.matches import flat, moves, store
 from tests.storage.test_salvage import OPEN, opened
 
+HEADER = 32  # bytes at the start of a WAL
 HARMS = {
-    "emptied": lambda data: b"",
-    "halved": lambda data: data[: len(data) // 2],
     "zeroed": lambda data: bytes(len(data)),
     "junk": lambda data: Random(0).randbytes(len(data)),
     "one bit of its header": lambda data: data[:17] + bytes([data[17] ^ 1]) + data[18:],
 }
+
+
+def files_of(path):
+    return index_of(path), wal_of(path), path
 
 
 @pytest.fixture
@@ -29,15 +34,15 @@ def path(tmp_path):
 
 @pytest.mark.parametrize("length", [0, 1, HEADER - 1, HEADER, HEADER + 1, HEADER + 24, HEADER + 25])
 def test_a_power_cut_within_the_first_write_to_the_log_loses_only_that_write(path, length):
-    os.truncate(log_of(path), length)
+    os.truncate(wal_of(path), length)
     os.truncate(index_of(path), 0)  # it is never synced
     assert opened(path.parent) == (False, True, flat(OPEN[:2]))
 
 
 @pytest.mark.parametrize("harm", HARMS)
 def test_a_damaged_log_is_said_and_set_aside(path, harm):
-    damaged = HARMS[harm](log_of(path).read_bytes())
-    log_of(path).write_bytes(damaged)
+    damaged = HARMS[harm](wal_of(path).read_bytes())
+    wal_of(path).write_bytes(damaged)
     assert not is_sound(path)
     was_damaged, is_saving, events = opened(path.parent)
     assert (was_damaged, is_saving) == (True, True)
@@ -45,13 +50,13 @@ def test_a_damaged_log_is_said_and_set_aside(path, harm):
     assert (path.parent / "journal.damaged-1.sqlite3-wal").read_bytes() == damaged
 
 
-def test_a_deleted_log_is_said(path):
-    log_of(path).unlink()
-    assert opened(path.parent) == (True, True, flat(OPEN[:2]))
+def test_without_its_log_the_journal_goes_on_from_the_last_checkpoint(path):
+    wal_of(path).unlink()
+    assert opened(path.parent) == (False, True, flat(OPEN[:2]))
 
 
 def test_the_history_does_not_pass_over_a_garbled_log(path):
-    log_of(path).write_bytes(HARMS["junk"](log_of(path).read_bytes()))
+    wal_of(path).write_bytes(HARMS["junk"](wal_of(path).read_bytes()))
     with pytest.raises(CheckFailed, match="--repair"):
         History(path.parent).matches()
 
@@ -69,7 +74,7 @@ def test_a_log_that_was_set_aside_without_its_journal_is_never_written_over(tmp_
     for seed in (1, 2):
         path = store(tmp_path, moves(seed=seed), killed=True)
         path.unlink()
-        logs.append(log_of(path).read_bytes())
+        logs.append(wal_of(path).read_bytes())
         opened(tmp_path)
     assert [log.read_bytes() for log in sorted(tmp_path.glob("*damaged*-wal"))] == logs
 
