@@ -19,6 +19,7 @@ from mastermind_hw.storage.journal.history import History
 from mastermind_hw.storage.journal.soundness import is_sound
 from tests.soak.referee import true_keys
 
+PAGE = 4096
 SETTINGS = Settings()
 COLOURS = SETTINGS.colours
 
@@ -96,8 +97,9 @@ def live_and_die(folder, chance, store):
 
 
 def await_a_write(log):
-    before, give_up = log.stat().st_mtime_ns, time.monotonic() + 1
-    while log.stat().st_mtime_ns == before and time.monotonic() < give_up:
+    """The log is empty between moves, and its header is synced before the move's own page is written."""
+    give_up = time.monotonic() + 1
+    while log.stat().st_size < PAGE and time.monotonic() < give_up:
         pass
 
 
