@@ -29,11 +29,13 @@ test-newest:
 	rm -rf $(NEWEST_VENV)
 	$(MAKE) test VENV=$(NEWEST_VENV) CONSTRAINTS=
 
-lint: $(VENV)/with-test $(VENV)/with-lint $(VENV)/with-search
+lint: $(VENV)/with-test $(VENV)/with-lint $(VENV)/with-search node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome check --error-on-warnings
+	node_modules/.bin/tsc --checkJs --noEmit
 
 # ARGS=--short runs the short forms.
 bench soak: $(VENV)/with-test
@@ -54,7 +56,13 @@ constraints: | $(UV_VENV)/bin/pip
 	$(UV_VENV)/bin/python -m tools.resolve_for_pi
 
 clean:
-	rm -rf $(VENV) $(PLAY_VENV) $(NEWEST_VENV) $(UV_VENV) .tools
+	rm -rf $(VENV) $(PLAY_VENV) $(NEWEST_VENV) $(UV_VENV) .tools node_modules
+
+# These packages depend on nothing but their own binaries, so exact versions pin them without a lock file.
+node_modules/.installed: package.json
+	@command -v npm >/dev/null || { echo "make lint needs Node.js 18 or later with npm, to check the page's JavaScript."; exit 1; }
+	npm install --no-package-lock --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 $(PLAY_VENV)/with-nothing: pyproject.toml $(CONSTRAINTS) | $(PLAY_VENV)/bin/pip
 	$(PINNED) $(PLAY_VENV)/bin/pip install --quiet --editable .

@@ -1,4 +1,4 @@
-"""The one pair of hands at a simulated console. Scenarios, the page, `doctor` and the guides all use it."""
+"""The hands at a simulated console. Scenarios, the page, `doctor` and the guides all use them."""
 
 from collections import deque
 from collections.abc import Container, Hashable, Iterable
@@ -8,9 +8,9 @@ from mastermind_hw.app.ticker import Activity
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button, ButtonEdge
 from mastermind_hw.controller.gestures import HOLD
-from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.plan import PegTask
+from mastermind_hw.simulator.faults import FaultMaker
 from mastermind_hw.simulator.physics.hole_light import Peg
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.world import World
@@ -23,15 +23,16 @@ _TRIES = 3  # at a step, before the hands overrule the guide's objection
 _PATIENCE_S = 60.0  # for one step, before they give up
 
 
-class SimulatedHands:
-    """Moves pegs and pushes buttons. Nothing here lets time pass."""
+class SimulatedHands(FaultMaker):
+    """Moves pegs, pushes buttons and causes faults. Nothing here lets time pass."""
 
     def __init__(self, world: World) -> None:
-        self._world = world
-        self._fingers: dict[tuple[Hashable, Button], float] = {}  # whose, on what, and until when
+        super().__init__(world)
+        self._fingers: dict[tuple[Hashable, Button], float] = {}  # when each finger lifts
         self._moves: deque[tuple[Button, bool]] = deque()
         self._lifted_at: dict[Button, float] = {}
-        self._opens_at: dict[Button, float] = {}  # worn contacts
+        self._opens_at: dict[Button, float] = {}  # when each worn contact opens
+        self._rests_until = -inf
         self._answered: PegTask | None = None
         self._tries = self.placements = 0
         self._progress = (0, 0.0)  # the step that is being obeyed, and since when
@@ -49,19 +50,23 @@ class SimulatedHands:
     def push(self, buttons: Iterable[Button], seconds: float = inf, who: Hashable = None) -> None:
         """Several pages may push one button, which comes up when the last lets go."""
         for button in buttons:
-            self._fingers[who, button] = self._world.now + seconds
+            self._fingers[who, button] = max(self._world.now, self._rests_until) + seconds
             self._move(button, True)
 
     def press_worn(self, buttons: Iterable[Button], who: Hashable = None) -> None:
         """A press whose contact opens in its middle, for a console that follows a real clock."""
         for button in buttons:
             self.push([button], _WORN_PRESS_S, who)
-            self._opens_at[button] = self._world.now + _WORN_PRESS_S / 2
+            self._opens_at[button] = self._fingers[who, button] - _WORN_PRESS_S / 2
 
     def let_go(self, buttons: Iterable[Button] = Button, who: Hashable = None) -> None:
         for button in buttons:
             if self._fingers.pop((who, button), None) is not None:
                 self._move(button, any(button is other for _, other in self._fingers))
+
+    def rest(self, seconds: float) -> None:
+        """No button goes down for this long. Pushes that come meanwhile wait, in their order."""
+        self._rests_until = self._world.now + seconds
 
     def carry_on(self) -> None:
         """Lets go of what has been pushed for long enough, and makes the moves that had to wait."""
@@ -86,45 +91,18 @@ class SimulatedHands:
         self._make_moves()
 
     def _make_moves(self) -> None:
-        """In order, and no quicker than a finger: the console would take that for a worn contact."""
+        """Presses of one button are spaced out, or the console would take them for a worn contact."""
         while self._moves:
             button, down = self._moves[0]
-            if down and self._world.now < self._lifted_at.get(button, -inf) + _BETWEEN_PRESSES_S:
+            ready_at = max(self._rests_until, self._lifted_at.get(button, -inf) + _BETWEEN_PRESSES_S)
+            if down and self._world.now < ready_at:
                 return
             if not down:
                 self._lifted_at[button] = self._world.now
             self._world.push(*self._moves.popleft())
 
-    def stick(self, button: Button) -> None:
-        self._world.holes.faults.stuck.add(button)
-        self._world.push(button, True)
-
-    def freeze(self, hole: Hole) -> None:
-        self._world.holes.faults.frozen.add(hole)
-
-    def hold_clock(self, hole: Hole) -> None:
-        self._world.holes.faults.clock_held.add(hole)
-
-    def dim(self, hole: Hole, share: float) -> None:
-        self._world.holes.faults.lamps[hole] = share
-        self._world.holes.relight()
-
-    def dust(self, hole: Hole, share: float) -> None:
-        self._world.holes.faults.dust[hole] = share
-        self._world.holes.relight()
-
-    def swap(self, one: Hole, other: Hole) -> None:
-        if one == other:
-            raise BadInput(f"Both are the sensor of hole {one}", "Name two different ones.")
-        self._world.holes.faults.swapped.append((one, other))
-        self._world.holes.relight()
-
-    def leak(self, share: float) -> None:
-        self._world.holes.faults.leak = share
-        self._world.holes.relight()
-
     def mend(self) -> None:
-        """All but a leak, which is in the build."""
+        """Undoes every fault but the room's light and a leak, which belongs to the build."""
         holes, was = self._world.holes, self._world.holes.faults
         holes.faults = PartFaults(leak=was.leak, dust_grey=was.dust_grey)
         holes.dead.clear()
@@ -133,7 +111,7 @@ class SimulatedHands:
             self._world.push(button, any(button is other for _, other in self._fingers))
 
     def obey(self, activity: Activity) -> bool:
-        """Does what the activity asks for just now. False once that gets nowhere."""
+        """Does what the activity asks for just now. False once one step has taken too long."""
         task, now = activity.task, self._world.now
         if task:
             self.step(task)

@@ -24,6 +24,7 @@ from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
+from mastermind_hw.simulator.remote_hands import RemoteHands
 from mastermind_hw.simulator.rig import Rig, SimulatedClock, build_rig
 from mastermind_hw.simulator.store import SimulatorStore, SimulatorStoreOnDisk, bare_world
 
@@ -147,6 +148,11 @@ class SimulatedConsole(ModelledConsole):
         self.rig.cut_power()
         self.load_preferences(self.store.preferences)
         self._boot()
+
+    def remote_hands(self) -> RemoteHands:
+        """For a page."""
+        actions = {"power-cut": self.power_cut, "forget-calibration": self.store.forget_calibration}
+        return RemoteHands(self.rig, lambda: self.loop, actions)
 
     def fields(self) -> dict[str, Any]:
         """The state as `show` prints it."""

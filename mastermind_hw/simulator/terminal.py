@@ -14,16 +14,16 @@ from mastermind_hw.errors import ConsoleError
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.colours import as_hex, initials
 from mastermind_hw.simulator.scenario.actions import Hands
-from mastermind_hw.simulator.scenario.language import VERBS, read_line
+from mastermind_hw.simulator.scenario.language import FORMS, read_line
 from mastermind_hw.simulator.scenario.runner import vocabulary_of
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.text import plain_name
 
 _STRANGER = (128, 128, 128)  # how a peg that is not of the set is drawn
-_NEXT_MOVES = {
+_NEXT_MOVES = {  # the hint under the board, by notice or phase
     "menu": "press ok  |  press white  |  start rules=two games=4",
-    "code": "code {pegs}, then: press ok",
-    "guess": "row {row} {pegs}, then: press ok",
+    "code": "lock {pegs}",
+    "guess": "guess {pegs}",
     "move-the-code": "clear",
     "keys": "press red  |  press white  |  press ok",
     "reveal": "clear, then: press ok",
@@ -117,8 +117,8 @@ def _side_panel(console: SimulatedConsole) -> list[Text]:
 
 
 def _help() -> str:
-    width = max(len(verb.usage) for verb in VERBS.values())
-    lines = [f"  {verb.usage:<{width}}  {verb.does}" for verb in VERBS.values()]
+    width = max(len(form.example) for form in FORMS)
+    lines = [f"  {form.example:<{width}}  {form.help}" for form in FORMS]
     return "\n".join([*lines, f"  {'help | quit':<{width}}  this list; leave"])
 
 
@@ -148,7 +148,7 @@ def converse(hands: Hands) -> None:
         phase = state["phase"]
         screen.print(draw(hands.console))
         moves = _NEXT_MOVES.get(state["notice"]) or _NEXT_MOVES.get(phase, "press ok")
-        moves = moves.format(row=state["row"], pegs=example)
+        moves = moves.format(pegs=example)
         screen.print(remark or Text(f"  Type: {moves}  |  help", "dim"))
         try:
             line = input("> ")

@@ -1,7 +1,9 @@
+"""The WebSockets of the open pages."""
+
 import asyncio
 import json
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -12,6 +14,7 @@ from mastermind_hw.web import limits, messages, requests
 from mastermind_hw.web.code_setter import PageKey
 from mastermind_hw.web.form_answers import BadField
 from mastermind_hw.web.loop_gateway import LoopGateway
+from mastermind_hw.web.message_types import AnswerMessage
 from mastermind_hw.web.preference_form import preferences_message
 from mastermind_hw.web.secrecy import Snapshot
 
@@ -19,7 +22,7 @@ _READINGS_EVERY = 0.25
 _KEY = re.compile(r"[A-Za-z0-9_-]{16,64}")
 
 
-def encoded(message: messages.Message) -> str:
+def encoded(message: Mapping[str, object]) -> str:
     return json.dumps(message, separators=(",", ":"))
 
 
@@ -32,18 +35,18 @@ class _Client:
         self.state = ""  # as last offered
         self.watches_readings = False
         self._unsent: dict[str, str] = {}
-        self._news = asyncio.Event()
+        self._has_unsent = asyncio.Event()
 
     def offer(self, kind: str, text: str) -> None:
         self._unsent[kind] = text
-        self._news.set()
+        self._has_unsent.set()
 
-    async def keep_up(self) -> None:
-        while await self._news.wait():
-            self._news.clear()
-            await self.catch_up()
+    async def send_forever(self) -> None:
+        while await self._has_unsent.wait():
+            self._has_unsent.clear()
+            await self.send_unsent()
 
-    async def catch_up(self) -> None:
+    async def send_unsent(self) -> None:
         for kind in list(self._unsent):
             if text := self._unsent.pop(kind, None):
                 await self.send(text)
@@ -63,16 +66,16 @@ class Clients:
         self._gateway = gateway
         self._clients: set[_Client] = set()
         self._readings_due = 0.0
-        self._word(gateway.preferences)
+        self._encode_settings(gateway.preferences)
 
-    def _word(self, in_force: PreferencesInForce) -> None:
-        self._worded = in_force
-        self.hello = encoded(messages.hello(in_force.settings, self._gateway.has_hands))
+    def _encode_settings(self, in_force: PreferencesInForce) -> None:
+        self._in_force = in_force
+        self.hello = encoded(messages.hello(in_force.settings, self._gateway.hands))
         self._preferences = encoded(preferences_message(in_force))
 
     def preferences(self) -> str:
-        if (in_force := self._gateway.preferences) is not self._worded:
-            self._word(in_force)
+        if (in_force := self._gateway.preferences) is not self._in_force:
+            self._encode_settings(in_force)
             for client in self._clients:
                 client.offer("preferences", self._preferences)
         return self._preferences
@@ -81,7 +84,7 @@ class Clients:
         return len(self._clients)
 
     def state(self) -> str:
-        """As anyone may see it."""
+        """The state as any page may see it."""
         return self._state_of(self._gateway.latest)
 
     def _state_of(self, latest: Snapshot | str) -> str:
@@ -91,7 +94,7 @@ class Clients:
         )
 
     def tell(self) -> None:
-        """The loop has made a step."""
+        """Offers each page the newest state. Call after each step of the loop."""
         self.preferences()
         shown, now = self._gateway.shown, asyncio.get_running_loop().time()
         with_readings = now >= self._readings_due and any(client.watches_readings for client in self._clients)
@@ -135,7 +138,7 @@ class Clients:
         client.offer("hello", self.hello)
         self.tell()
         client.offer("preferences", self._preferences)
-        sending = asyncio.create_task(client.keep_up())
+        sending = asyncio.create_task(client.send_forever())
         try:
             with suppress(ConnectionError):
                 await self._listen(client)
@@ -168,13 +171,13 @@ class Clients:
         if number is not None or error:
             # The answer follows the state that shows what was done.
             self.tell()
-            await client.catch_up()
-            answer = {"type": "answer", "id": number, "error": error}
-            await client.send(encoded(answer | {"field": field} if field else answer))
+            await client.send_unsent()
+            answer: AnswerMessage = {"type": "answer", "id": number, "error": error}
+            await client.send(encoded({**answer, "field": field} if field else answer))
 
     async def close(self) -> None:
-        farewells = (
+        closings = (
             asyncio.wait_for(client.socket.close(code=WSCloseCode.GOING_AWAY), 0.5)
             for client in self._clients
         )
-        await asyncio.gather(*farewells, return_exceptions=True)
+        await asyncio.gather(*closings, return_exceptions=True)

@@ -1,6 +1,9 @@
 """The form that starts a match. Its choices and limits are those of `MatchSettings`; only words are here."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import NotRequired, TypedDict
+
+from pydantic.json_schema import JsonSchemaValue
 
 from mastermind_hw.rules.terms import USUAL_NAMES
 from mastermind_hw.settings.presets import MatchSettings
@@ -30,7 +33,29 @@ _NEEDS = {"games": ("scoring", "points"), "target": ("scoring", "games"), "level
 _USUAL_LIMITS = ("off", "30s", "1m", "3m", "4m")
 
 
-def match_form(settings: Settings) -> dict[str, Any]:
+class FormField(TypedDict):
+    """One field: a choice of `options`, a number from `least` to `most`, or a text with `examples`."""
+
+    name: str
+    title: str
+    help: str
+    needs: tuple[str, str] | None
+    options: NotRequired[Sequence[Mapping[str, object]]]
+    least: NotRequired[int]
+    most: NotRequired[int]
+    examples: NotRequired[Sequence[str]]
+
+
+class MatchForm(TypedDict):
+    """The `form` of the `hello` message."""
+
+    fields: list[FormField]
+    presets: list[Mapping[str, object]]
+    names: Sequence[str]
+    usual_names: Sequence[str]
+
+
+def match_form(settings: Settings) -> MatchForm:
     schemas = MatchSettings.model_json_schema()["properties"]
     colours = len(settings.colours)
     return {
@@ -48,11 +73,11 @@ def match_form(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _field(name: str, schema: dict[str, Any], colours: int) -> dict[str, Any]:
-    field = {
+def _field(name: str, schema: JsonSchemaValue, colours: int) -> FormField:
+    field: FormField = {
         "name": name,
-        "title": _TITLES.get(name, schema["title"]),
-        "help": _HELP.get(name, schema["description"]),
+        "title": _TITLES.get(name) or schema["title"],
+        "help": _HELP.get(name) or schema["description"],
         "needs": _NEEDS.get(name),
     }
     shape = schema.get("items") or schema.get("anyOf", [schema])[0]
@@ -60,7 +85,7 @@ def _field(name: str, schema: dict[str, Any], colours: int) -> dict[str, Any]:
     if values:
         words = _WORDS.get(name, {})
         options = [{"value": value, "label": words.get(str(value), str(value).title())} for value in values]
-        return field | {"options": options}
+        return {**field, "options": options}
     if shape["type"] == "integer":
-        return field | {"least": shape["minimum"], "most": shape["maximum"]}
-    return field | {"examples": _USUAL_LIMITS if name == "limit" else ()}
+        return {**field, "least": shape["minimum"], "most": shape["maximum"]}
+    return {**field, "examples": _USUAL_LIMITS if name == "limit" else ()}

@@ -1,4 +1,4 @@
-"""Reads what was filled into the form. A refusal names its field, and is in the form's words."""
+"""Reads what was filled into the form. A refusal names its field, in the words that the form uses."""
 
 import re
 from collections.abc import Mapping
@@ -32,7 +32,7 @@ def terms_from_form(choices: Mapping[str, object], settings: Settings) -> Terms:
     try:
         request = MatchRequest.model_validate(tidied)
     except ValidationError as error:
-        _refuse_in_the_forms_words(faults_of(error, MatchRequest)[0].key, choices)
+        _refuse_field(faults_of(error, MatchRequest)[0].key, choices)
     else:
         if request.names:
             _refuse_one_name_twice(request, request.names)
@@ -49,7 +49,7 @@ def _as_configured(limit: str) -> str:
     return "off" if text in _NO_LIMIT else text
 
 
-def _refuse_in_the_forms_words(key: Key, choices: Mapping[str, object]) -> None:
+def _refuse_field(key: Key, choices: Mapping[str, object]) -> None:
     match key:
         case ("limit",) if re.fullmatch(r"[0-9]{1,4}", number := str(choices["limit"]).strip()):
             raise BadField(f"{number} could be seconds or minutes", f"Write {number}s or {number}m.", "limit")

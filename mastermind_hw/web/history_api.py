@@ -1,3 +1,5 @@
+"""The routes that read the history and the calibration."""
+
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -80,7 +82,7 @@ class HistoryApi:
         return await self._answer(read)
 
     async def _latest_game(self, request: web.Request) -> web.Response:
-        """From the picture, not the journal: it must be this game's even when the disk is full."""
+        """Reads the snapshot, because the journal may lack this game when the disk is full."""
         latest = self._gateway.latest
         match = None if isinstance(latest, str) else latest.status.match
         if not (match and match.game.result):
@@ -105,8 +107,8 @@ class HistoryApi:
         def read() -> Data:
             pairs = pairs_of(calibration)
             # Every colour is about as far from the empty hole, which would crowd out the rest.
-            dull = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= TOO_CLOSE][2:]
-            closest = [pair for pair in pairs if pair not in dull][:_PAIRS_LISTED]
+            against_empty = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= TOO_CLOSE][2:]
+            closest = [pair for pair in pairs if pair not in against_empty][:_PAIRS_LISTED]
             return {
                 "verdict": verdict_on(calibration),
                 "refused": refused is not None,

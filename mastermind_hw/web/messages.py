@@ -1,33 +1,40 @@
-"""What the server tells a page. docs/developing/web-api.md has every field; add to them, and rename none."""
+"""Builds the messages that the server sends to a page."""
 
 from collections.abc import Iterable
 from dataclasses import asdict
 from math import ceil, isnan
-from typing import Any
+from typing import cast
 
 from mastermind_hw.board.frame import Leds, Shield
 from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, Hole, slots_of
 from mastermind_hw.controller.gestures import HOLD
 from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.match import Phase
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
 from mastermind_hw.settings.colours import as_hex, initials, looks_of
 from mastermind_hw.settings.leds import LedSettings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.web import offers, page_rows
 from mastermind_hw.web.form import match_form
-from mastermind_hw.web.secrecy import SimulatorSnapshot, Snapshot
+from mastermind_hw.web.hands_protocol import PageHands
+from mastermind_hw.web.message_types import (
+    CalibrationProgress,
+    FaultMessage,
+    HelloMessage,
+    ReadingsMessage,
+    StateMessage,
+)
+from mastermind_hw.web.secrecy import Snapshot
 
 PROTOCOL = 1
 
-Message = dict[str, Any]
 
-
-def hello(settings: Settings, has_hands: bool) -> Message:
+def hello(settings: Settings, hands: PageHands | None) -> HelloMessage:
     looks, marks = looks_of(settings.colours), initials(settings.colours)
     return {
         "type": "hello",
         "protocol": PROTOCOL,
-        "hands": has_hands,
+        "hands": hands is not None,
         "network": settings.web.network,
         "hold": HOLD,
         "board": asdict(settings.board.size),
@@ -38,14 +45,15 @@ def hello(settings: Settings, has_hands: bool) -> Message:
             for name in settings.colours
         ],
         "form": match_form(settings),
+        "faults": hands.fault_kinds() if hands else [],
     }
 
 
-def fault(sentence: str) -> Message:
+def fault(sentence: str) -> FaultMessage:
     return {"type": "fault", "sentence": sentence}
 
 
-def state(snapshot: Snapshot, settings: Settings) -> Message:
+def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
     status, simulated, task = snapshot.status, snapshot.simulated, snapshot.task
     board, drawn = settings.board.size, page_rows.drawn_at(status, settings)
     other_board = page_rows.is_for_another_board(status, settings)
@@ -53,42 +61,55 @@ def state(snapshot: Snapshot, settings: Settings) -> Message:
         _as_the_eye_sees(simulated.duties, settings.leds) if simulated and simulated.duties else snapshot.leds
     )
     colours = [as_hex(colour) for colour in leds]
-    return {
+    pegs, wanted = page_rows.pegs_by_row(snapshot, settings, drawn), page_rows.wanted_pegs(snapshot, settings)
+    moving_code = page_rows.is_moving_the_code(status, settings)
+    short_cuts = offers.short_cuts_on_offer(status, settings, has_hands=bool(simulated))
+    clears = offers.what_clearing_takes(status, moving_code, other_board) if simulated else None
+    peg_moves = offers.peg_moves(pegs, wanted, clears, settings) if simulated and not other_board else []
+    should_be_empty = status.phase is Phase.REVEAL or bool(task and task.step == 1)
+    message: StateMessage = {
         "type": "state",
-        **snapshot.fields,
         # Whole seconds, so that a running clock is not twenty messages a second.
         "time_left": None if status.time_left is None else ceil(status.time_left),
         "clock_runs": status.clock_runs,
-        "terms": status.match and asdict(status.match.terms),
-        "pegs": page_rows.pegs_by_row(snapshot, settings, drawn),
+        "terms": asdict(status.match.terms) if status.match else None,
+        "pegs": pegs,
         "setter": snapshot.setter,
         "drawn_at": {_row_name(physical): _row_name(row) for physical, row in drawn.items()},
         "doubted_as_drawn": _as_drawn(status.doubted, drawn, board),
         "played": page_rows.played_rows(status, settings),
-        "wanted": page_rows.wanted_pegs(snapshot, settings),
-        "moving_code": page_rows.is_moving_the_code(status, settings),
+        "wanted": wanted,
+        "moving_code": moving_code,
         "other_board": other_board,
         "leds": [colours[slots_of(row, board)] for row in range(1, board.rows + 1)],
         "keys_dark": bool(status.alert and status.alert.notice.row.place == "middle"),
         "opening": _opening(snapshot) if settings.shield.fitted else None,
         "tone": simulated.tone if simulated else snapshot.tone,
         "holds": [offers.LEAVE] if other_board else offers.holds_on_offer(status, settings.public),
-        "short_cuts": offers.short_cuts_on_offer(status, settings, has_hands=bool(simulated)),
+        "short_cuts": short_cuts,
         "insist": offers.insisting_in_words(status),
+        "offers": offers.buttons_on_offer(status, [*short_cuts, *peg_moves], should_be_empty),
+        "live_row": offers.live_row(status, task, settings),
+        "to_move": offers.to_move(status, moving_code),
+        "clears": clears,
+        "takes_back": offers.what_is_taken_back(status),
         "turn": status.turn,
         "answering_ok": bool(simulated) and (status.answering_ok or bool(task and not task.waiting)),
         "may_calibrate": status.phase is Phase.MENU or offers.needs_calibrating(status),
         "calibrated": status.calibrated,
-        "calibration": task
-        and {"step": task.step, "steps": task.steps, "waiting": task.waiting, "faulty": _names(task.faulty)},
+        "calibration": _progress(task) if task else None,
         "verdict": snapshot.verdict,
         "standing": list(status.match.standing) if status.match else [0, 0],
         "refused": snapshot.refused,
-        "simulator": simulated and _simulator(simulated, drawn, board),
+        "simulator": None,
     }
+    if simulated:
+        half = _as_drawn(simulated.half_seated, drawn, board)
+        message["simulator"] = {"down": sorted(simulated.down), "half": half, **snapshot.faults}
+    return cast(StateMessage, {**snapshot.fields, **message})
 
 
-def readings(snapshot: Snapshot, settings: Settings) -> Message:
+def readings(snapshot: Snapshot, settings: Settings) -> ReadingsMessage:
     fitted = set(settings.sensors.fitted_holes)
     measured = zip(
         ALL_HOLES, snapshot.seen, snapshot.counts.tolist(), snapshot.sureness.tolist(), strict=True
@@ -108,7 +129,7 @@ def readings(snapshot: Snapshot, settings: Settings) -> Message:
 
 
 def _own_colour(name: str, settings: Settings) -> str | None:
-    """A colour that the project does not know is drawn as the configuration has its LED shine."""
+    """A colour that the page has no style for is drawn in its configured LED colour."""
     return settings.leds.colours.get(name) if looks_of(settings.colours)[name] != name else None
 
 
@@ -117,21 +138,8 @@ def _opening(snapshot: Snapshot) -> float:
     return round(simulated.opening, 2) if simulated else float(snapshot.status.shield is Shield.OPEN)
 
 
-def _simulator(simulated: SimulatorSnapshot, drawn: dict[int, int], board: BoardSize) -> Message:
-    faults = simulated.faults
-    return {
-        "down": sorted(simulated.down),
-        "half": _as_drawn(simulated.half_seated, drawn, board),
-        "dead": _names(simulated.dead),
-        "light": simulated.room_light,
-        "frozen": _names(faults.frozen),
-        "clock_held": _names(faults.clock_held),
-        "lamps": {str(hole): share for hole, share in sorted(faults.lamps.items()) if share < 1},
-        "dust": {str(hole): share for hole, share in sorted(faults.dust.items()) if share},
-        "swapped": [_names(pair) for pair in faults.swapped],
-        "leak": faults.leak,
-        "stuck": sorted(faults.stuck),
-    }
+def _progress(task: PegTask) -> CalibrationProgress:
+    return {"step": task.step, "steps": task.steps, "waiting": task.waiting, "faulty": _names(task.faulty)}
 
 
 def _as_drawn(holes: Iterable[Hole], drawn: dict[int, int], board: BoardSize) -> list[str]:

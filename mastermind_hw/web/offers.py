@@ -1,14 +1,33 @@
-"""What a page may offer just now: short cuts by name, and the holds of buttons that do the same."""
+"""Decides what a page offers its player just now. The page only words and draws the offers."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
 
+from mastermind_hw.board.holes import Hole
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.controller.status import Status
 from mastermind_hw.rules.match import Phase
+from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.calibration.plan import PegTask
 from mastermind_hw.settings.schema import Settings
+from mastermind_hw.web.page_rows import is_for_another_board, is_moving_the_code, row_number
+from mastermind_hw.web.secrecy import HIDDEN
 
-Hold = dict[str, Any]
+
+class Hold(TypedDict):
+    """A hold of buttons that does the same as a short cut."""
+
+    buttons: str
+    label: str
+    final: bool
+
+
+class Offer(TypedDict):
+    """A button beside the tray."""
+
+    name: str  # a short cut, or `move-code`, `lay`, `calibrate`, `clear-row` or `clear-board`
+    urged: bool
 
 
 def _hold(buttons: str, label: str, final: bool = False) -> Hold:
@@ -38,7 +57,7 @@ def why_not_from_a_page(short_cut: ShortCut, settings: Settings, has_hands: bool
 
 
 def short_cuts_on_offer(status: Status, settings: Settings, has_hands: bool) -> list[ShortCut]:
-    return [each for each in _of_use(status) if not why_not_from_a_page(each, settings, has_hands)]
+    return [each for each in _useful(status) if not why_not_from_a_page(each, settings, has_hands)]
 
 
 def holds_on_offer(status: Status, public: bool = False) -> list[Hold]:
@@ -46,7 +65,7 @@ def holds_on_offer(status: Status, public: bool = False) -> list[Hold]:
     # A public console's buttons calibrate only if it has no calibration.
     if needs_calibrating(status) and not (public and status.calibrated):
         holds.append(_hold("ok+white", "Calibrate"))
-    return holds + [hold for short_cut, hold in _HOLDS.items() if short_cut in _of_use(status)]
+    return holds + [hold for short_cut, hold in _HOLDS.items() if short_cut in _useful(status)]
 
 
 def insisting_in_words(status: Status) -> str | None:
@@ -60,7 +79,81 @@ def needs_calibrating(status: Status) -> bool:
     return status.phase is not Phase.CALIBRATE and (not status.calibrated or bool(status.doubted))
 
 
-def _of_use(status: Status) -> list[ShortCut]:
+def to_move(status: Status, moving_code: bool) -> int | None:
+    """The player for whom the console waits."""
+    if not status.match or status.phase not in (Phase.CODE, Phase.GUESS, Phase.KEYS):
+        return None
+    game = status.match.game
+    return game.breaker if status.phase is Phase.GUESS and not moving_code else game.maker
+
+
+def what_clearing_takes(status: Status, moving_code: bool, other_board: bool) -> str | None:
+    """The pegs that a page's key for clearing takes off. Played rows stay until the game is over."""
+    if moving_code:
+        return "code"
+    if status.phase is Phase.KEYS:
+        return None
+    return "row" if status.phase is Phase.GUESS and not other_board else "board"
+
+
+def what_is_taken_back(status: Status) -> str | None:
+    if ShortCut.TAKE_BACK not in status.short_cuts:
+        return None
+    if status.phase is Phase.MENU or not (match := status.match):
+        return "leaving"
+    if status.phase is Phase.KEYS:
+        return "guess"
+    if status.phase is Phase.GUESS and match.game.row == 1:
+        return "code"
+    return "keys" if match.terms.keys == "hand" and match.game.maker not in match.terms.computers else "row"
+
+
+def buttons_on_offer(status: Status, names: Sequence[str], board_should_be_empty: bool) -> list[Offer | None]:
+    """Sorts what can be done into the six buttons beside the tray, so that no offer changes its place."""
+    available = [*names, "calibrate"] if needs_calibrating(status) else names
+
+    def first(*names: str, urged: bool = False) -> Offer | None:
+        return next((Offer(name=name, urged=urged) for name in names if name in available), None)
+
+    return [
+        first("insist", "move-code", "lay", "calibrate", urged=True),
+        first("clear-row") or first("clear-board", urged=board_should_be_empty),
+        first("hint", "void"),
+        first("pause") or first("resume", urged=True),
+        first("take-back"),
+        first("leave", "give-up"),
+    ]
+
+
+def peg_moves(
+    pegs: Sequence[Sequence[str]], wanted: Mapping[str, str], clears: str | None, settings: Settings
+) -> list[str]:
+    """The offers to move simulated pegs. `pegs` are as the page draws them, so no offer tells a secret."""
+    board = settings.board.size
+    sensed = pegs if settings.sensors.code == "shield" else pegs[:-1]
+    holes = {Hole.parse(name, board): colour for name, colour in wanted.items()}
+    lying = {hole: pegs[row_number(hole.row, settings) - 1][hole.place - 1] for hole in holes}
+    possible = {
+        "move-code": clears == "code" and HIDDEN in pegs[0],
+        "lay": clears != "code" and lying != holes,
+        "clear-row": clears == "row",
+        "clear-board": clears == "board" and any(peg != EMPTY for row in sensed for peg in row),
+    }
+    return [name for name, is_possible in possible.items() if is_possible]
+
+
+def live_row(status: Status, task: PegTask | None, settings: Settings) -> int | None:
+    """The row of the page that waits for pegs."""
+    if is_moving_the_code(status, settings) or is_for_another_board(status, settings):
+        return None
+    if task:
+        return next((row_number(hole.row, settings) for hole in task.pegs), None)
+    if status.phase is Phase.CODE:
+        return row_number(status.code_row, settings)
+    return status.match.game.row if status.match and status.phase is Phase.GUESS else None
+
+
+def _useful(status: Status) -> list[ShortCut]:
     idle = {
         ShortCut.HINT: status.match and status.match.game.suggestion,
         ShortCut.LEAVE: status.phase is Phase.MATCH_OVER,

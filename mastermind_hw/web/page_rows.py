@@ -1,4 +1,4 @@
-"""The board as the game counts its rows, which a small build lays in the same holes again and again."""
+"""Maps physical rows to the rows that the page draws. A small build reuses one row for many guesses."""
 
 from collections.abc import Sequence
 
@@ -20,32 +20,16 @@ def is_for_another_board(status: Status, settings: Settings) -> bool:
 
 
 def is_moving_the_code(status: Status, settings: Settings) -> bool:
-    """Also in a pause, when the notice is another."""
+    """Whether a locked code still lies in a guess row. The notice cannot tell, as a pause replaces it."""
     return status.code_in_row and status.phase is Phase.GUESS and not is_for_another_board(status, settings)
 
 
-def laid_in(row: int, status: Status, settings: Settings) -> int:
-    """The physical row behind one of the page's. A calibration speaks of physical rows."""
-    return row if status.phase is Phase.CALIBRATE else settings.sensors.physical_row(row)
-
-
-def sensed_hole(name: str, settings: Settings) -> Hole:
-    """The physical hole of this name."""
-    hole = Hole.parse(name, settings.board.size)
-    if hole not in settings.sensors.fitted_holes:
-        rows = ", ".join("code" if row == CODE_ROW else str(row) for row in settings.sensors.fitted_rows)
-        raise BadInput(f"Hole {hole} has no sensor on this console", f"The sensed rows are: {rows}.")
-    return hole
-
-
-def hole_behind(name: str, status: Status, settings: Settings) -> Hole:
-    """The physical hole behind one of the page's."""
-    if status.phase is Phase.CALIBRATE:
-        return sensed_hole(name, settings)
+def hole_behind(status: Status, settings: Settings, name: str) -> Hole:
+    """The physical hole for one that the page draws."""
     row, place = Hole.parse(name, settings.board.size)
     if row == CODE_ROW != status.code_row and not status.code_in_row:
         raise BadInput("The code is behind the shield, and stays there until the reveal.")
-    return Hole(laid_in(row, status, settings), place)
+    return Hole(settings.sensors.physical_row(row), place)
 
 
 def drawn_at(status: Status, settings: Settings) -> dict[int, int]:
@@ -88,6 +72,11 @@ def wanted_pegs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
     return {}
 
 
+def row_number(row: int, settings: Settings) -> int:
+    """The page counts the code's row as the one after the board's last."""
+    return settings.board.rows + 1 if row == CODE_ROW else row
+
+
 def _page_rows(settings: Settings) -> tuple[int, ...]:
     return (*range(1, settings.board.rows + 1), CODE_ROW)
 
@@ -97,7 +86,7 @@ def _shows_rows(status: Status, settings: Settings) -> bool:
 
 
 def _behind_the_shield(snapshot: Snapshot, settings: Settings) -> Sequence[str] | None:
-    """No sensor is there, so this is the match's code."""
+    """For a shield without sensors, the page draws the match's own code."""
     status = snapshot.status
     if not status.match or status.match.terms.board != settings.board.size:
         return None

@@ -1,6 +1,6 @@
 """The `preferences` message. Its limits are those of the configuration; only words are here."""
 
-from typing import Any
+from typing import Literal, NotRequired, TypedDict
 
 from mastermind_hw.app.preference_keeper import PreferencesInForce
 from mastermind_hw.settings.preferences import PREFERENCE_KEYS, type_of, value_in
@@ -17,7 +17,31 @@ _WORDS = {
 }
 
 
-def preferences_message(in_force: PreferencesInForce) -> dict[str, Any]:
+class PreferenceField(TypedDict):
+    """One preference, and how the page lets it be changed."""
+
+    key: str
+    kind: str
+    title: str
+    help: str
+    value: object
+    configured: object
+    changed: bool
+    options: NotRequired[list[str]]
+    least: NotRequired[float]
+    most: NotRequired[float]
+
+
+class PreferencesMessage(TypedDict):
+    """The preferences that are in force."""
+
+    type: Literal["preferences"]
+    locked: bool
+    unsaved: str | None
+    fields: list[PreferenceField]
+
+
+def preferences_message(in_force: PreferencesInForce) -> PreferencesMessage:
     return {
         "type": "preferences",
         "locked": in_force.configured.preferences_locked,
@@ -26,9 +50,9 @@ def preferences_message(in_force: PreferencesInForce) -> dict[str, Any]:
     }
 
 
-def _field(key: str, in_force: PreferencesInForce) -> dict[str, Any]:
+def _field(key: str, in_force: PreferencesInForce) -> PreferenceField:
     kind, title, help_ = _WORDS[key]
-    field = {
+    field: PreferenceField = {
         "key": key,
         "kind": kind,
         "title": title,
@@ -45,5 +69,5 @@ def _field(key: str, in_force: PreferencesInForce) -> dict[str, Any]:
     return field
 
 
-def _shown(settings: Settings, key: str) -> Any:
+def _shown(settings: Settings, key: str) -> object:
     return settings.presets[settings.first_place].name if key == "first_preset" else value_in(settings, key)

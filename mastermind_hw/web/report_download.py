@@ -30,7 +30,7 @@ class ReportDownload:
         return web.Response(body=data, content_type="application/zip", headers=headers)
 
     def _make(self) -> bytes:
-        # Imported here: a console that is never asked for one does not pay for doctor's memory.
+        # Imported here: it loads `doctor`, whose memory a console needs only for a report.
         from mastermind_hw.reports.making import report_of_running
 
         return report_of_running(self._console).data

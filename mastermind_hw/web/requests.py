@@ -1,15 +1,12 @@
-"""What a page may ask. Each is checked here, so that nothing unfit reaches the loop's thread."""
+"""The requests that a page may send. They are checked before they reach the loop's thread."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from mastermind_hw.board.holes import HOLE_COUNT, ROWS
-from mastermind_hw.board.inputs import BRIGHTEST_ROOM
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.errors import BadInput, quoted
-
-_Share = Annotated[float, Field(ge=0, le=1)]
 
 
 class _Request(BaseModel):
@@ -29,7 +26,7 @@ class StartRequest(_Request):
     """Begin a match."""
 
     do: Literal["start"]
-    choices: dict[str, Any] = {}
+    choices: dict[str, object] = {}
 
 
 class CalibrateRequest(_Request):
@@ -52,7 +49,7 @@ class PreferRequest(_Request):
     """Change preferences; null puts one back to the configuration's value."""
 
     do: Literal["prefer"]
-    changes: dict[str, Any]
+    changes: dict[str, object]
 
 
 class PutRequest(_Request):
@@ -72,72 +69,10 @@ class PushRequest(_Request):
 
 
 class ChooseRequest(_Request):
-    """Step the menu to a preset."""
+    """Set the menu to a preset."""
 
     do: Literal["choose"]
     preset: Annotated[int, Field(ge=1, le=ROWS)]
-
-
-class LightRequest(_Request):
-    """Set the simulated room's light."""
-
-    do: Literal["light"]
-    level: Annotated[float, Field(ge=0, le=BRIGHTEST_ROOM)]
-
-
-class SensorRequest(_Request):
-    """Break or mend a simulated sensor."""
-
-    do: Literal["sensor"]
-    hole: str
-    dead: bool
-
-
-class FreezeRequest(_Request):
-    """Freeze or thaw a simulated sensor."""
-
-    do: Literal["freeze"]
-    hole: str
-    frozen: bool = True
-
-
-class HoldClockRequest(_Request):
-    """Make a simulated sensor hold its clock line low, or let go of it."""
-
-    do: Literal["hold-clock"]
-    hole: str
-    held: bool = True
-
-
-class ShareRequest(_Request):
-    """Set how much light a simulated hole's lamp gives, or how much of the hole dust hides."""
-
-    do: Literal["lamp", "dust"]
-    hole: str
-    share: _Share
-
-
-class LeakRequest(_Request):
-    """Set how much of each simulated hole's light reaches its neighbours."""
-
-    do: Literal["leak"]
-    share: _Share
-
-
-class SwapRequest(_Request):
-    """Swap the cables of two simulated sensors, or undo that."""
-
-    do: Literal["swap"]
-    holes: tuple[str, str]
-    swapped: bool = True
-
-
-class StickRequest(_Request):
-    """Make simulated buttons stick down, or free them."""
-
-    do: Literal["stick"]
-    buttons: str
-    stuck: bool = True
 
 
 class ClearRequest(_Request):
@@ -147,27 +82,26 @@ class ClearRequest(_Request):
     turn: str | None = None
 
 
-class BareRequest(_Request):
-    """A move of the simulated hands that needs no more words."""
+class MoveCodeRequest(_Request):
+    """Move a locked code from its simulated row to behind the shield."""
 
-    do: Literal["move-code", "mend", "power-cut", "obey", "forget-calibration"]
+    do: Literal["move-code"]
 
 
-FaultRequest = (
-    LightRequest
-    | SensorRequest
-    | FreezeRequest
-    | HoldClockRequest
-    | ShareRequest
-    | LeakRequest
-    | SwapRequest
-    | StickRequest
-)
-HandsRequest = PutRequest | ClearRequest | PushRequest | ChooseRequest | FaultRequest | BareRequest
-LoopRequest = StartRequest | CalibrateRequest | ShortCutRequest | PreferRequest | HandsRequest
+class ActionRequest(_Request):
+    """Any other request, such as a fault. The simulator knows these, and checks their arguments."""
+
+    model_config = ConfigDict(extra="allow")
+
+    do: str
+
+
+HandsRequest = PutRequest | ClearRequest | PushRequest | MoveCodeRequest
+_Known = StartRequest | CalibrateRequest | ShortCutRequest | PreferRequest | ChooseRequest | HandsRequest
+LoopRequest = _Known | ActionRequest
 Request = WatchRequest | LoopRequest
 
-_ANY: TypeAdapter[Request] = TypeAdapter(Annotated[Request, Field(discriminator="do")])
+_KNOWN: TypeAdapter[Request] = TypeAdapter(Annotated[WatchRequest | _Known, Field(discriminator="do")])
 
 
 class _Numbered(_Request):
@@ -176,16 +110,25 @@ class _Numbered(_Request):
 
 def parse(text: str | bytes) -> Request:
     try:
-        return _ANY.validate_json(text)
+        try:
+            return _KNOWN.validate_json(text)
+        except ValidationError as error:
+            if error.errors()[0]["type"] != "union_tag_invalid":
+                raise unreadable(error, skip=1) from None  # the place of each fault begins with the `do`
+            return ActionRequest.model_validate_json(text)
     except ValidationError as error:
-        fault = error.errors()[0]
-        where = ".".join(map(str, fault["loc"][1:]))
-        why = f"{quoted(where)}: {fault['msg']}" if where else fault["msg"]
-        raise BadInput("The request cannot be read", f"{why[:300]}.") from None
+        raise unreadable(error) from None
+
+
+def unreadable(error: ValidationError, skip: int = 0) -> BadInput:
+    fault = error.errors()[0]
+    where = ".".join(map(str, fault["loc"][skip:]))
+    why = f"{quoted(where)}: {fault['msg']}" if where else fault["msg"]
+    return BadInput("The request cannot be read", f"{why[:300]}.")
 
 
 def id_of(text: str | bytes) -> int | None:
-    """Even a request that is refused gets its answer by number."""
+    """The `id` of a request, even of one that cannot be read, so that its refusal can carry it."""
     try:
         return _Numbered.model_validate_json(text).id
     except ValidationError:

@@ -1,6 +1,6 @@
 """Secrecy where the code is laid in a guess row, whose holes are secret at one time and open at another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,6 @@ import numpy as np
 from mastermind_hw.app.view import View
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.pegs import Seen, Unclear
-from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.settings.schema import Settings
@@ -49,14 +48,6 @@ class RowSecrecy(Secrecy):
 
     def may_reach(self, view: View, hole: Hole) -> bool:
         return hole not in self.holes or bool(view.task) or not _locked_in_the_row(view)
-
-    def change_light(self, view: View, holes: Sequence[Hole]) -> None:
-        self.change_sensors(view, holes)
-
-    def change_sensors(self, view: View, holes: Sequence[Hole]) -> None:
-        """The console stops waiting for the code once the holes that it can still read are empty."""
-        if self.sealed.intersection(holes) and _locked_in_the_row(view):
-            raise BadInput("That fault could give the locked code away", "Move it behind the shield first.")
 
     def snapshot(self, view: View, world: "World | None") -> Snapshot:
         snapshot, status = super().snapshot(view, world), view.status

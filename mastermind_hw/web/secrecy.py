@@ -6,7 +6,6 @@ world, so neither a message's size nor its timing can depend on what was taken o
 """
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -28,7 +27,6 @@ from mastermind_hw.settings.schema import Settings
 HIDDEN = "?hidden"
 DEAD = "?dead"
 if TYPE_CHECKING:
-    from mastermind_hw.simulator.physics.part_faults import PartFaults
     from mastermind_hw.simulator.physics.world import World
 
 SETTLING_S = 1.0  # for which a reading may be of a peg that has gone
@@ -40,13 +38,10 @@ class SimulatorSnapshot(NamedTuple):
 
     pegs: tuple[str, ...]  # one for each physical hole
     half_seated: frozenset[Hole]
-    dead: frozenset[Hole]
     duties: Leds | None  # as sent down the strip; None where the scene's LEDs stand in
     opening: float
     tone: int
     down: frozenset[Button]
-    room_light: float
-    faults: "PartFaults"  # a copy
 
 
 class Snapshot(NamedTuple):
@@ -64,6 +59,7 @@ class Snapshot(NamedTuple):
     simulated: SimulatorSnapshot | None
     setter: Literal["this", "another"] | None = None  # which page is setting the code
     refused: bool = False  # the last calibration was
+    faults: Mapping[str, object] = {}  # of a simulated console
 
 
 class Secrecy:
@@ -90,29 +86,6 @@ class Secrecy:
         if not all(self.may_reach(view, hole) for hole in holes):
             raise BadInput(self._OUT_OF_REACH)
         self.sealed = self.sealed.difference(holes)
-
-    def change_light(self, view: View, holes: Sequence[Hole]) -> None:
-        """A fault is about to change these holes. Whether `code-changed` follows depends on their pegs."""
-        match = view.status.match
-        by_a_person = match and match.code_is_locked and match.game.maker not in match.terms.computers
-        if by_a_person and any(hole.row == CODE_ROW for hole in holes):
-            raise BadInput(
-                "That fault could give the locked code away",
-                "Set it before the code is locked, or after the reveal.",
-            )
-
-    def change_sensors(self, view: View, holes: Sequence[Hole]) -> None:
-        """A fault is about to make these holes unreadable. Under a shield, that tells nothing."""
-
-    def rewire(self, before: Sequence[int], after: Sequence[int], is_being_set: bool = False) -> None:
-        """Cables are about to change places. On a guess hole's, a sensor would show the code on the LEDs."""
-        code = {hole.slot for hole in self.holes}
-        moved = (slot for slot, sensor in enumerate(after) if sensor in code and sensor != before[slot])
-        if (self.sealed or is_being_set) and not code.issuperset(moved):
-            raise BadInput(
-                "That would show a hidden code in another row",
-                "Swap across rows while the code's holes are empty or in view.",
-            )
 
     def snapshot(self, view: View, world: "World | None") -> Snapshot:
         sight = view.sight
@@ -230,11 +203,8 @@ def simulator_snapshot(world: "World", hidden: set[Hole]) -> SimulatorSnapshot:
     return SimulatorSnapshot(
         tuple(colours.get(hole, EMPTY) for hole in ALL_HOLES),
         frozenset(hole for hole, peg in in_view.items() if peg.seating < 1),
-        frozenset(holes.dead),
         world.chain.leds,
         world.shield.opening,
         world.tone,
         frozenset(world.down),
-        holes.room_light,
-        deepcopy(holes.faults),
     )

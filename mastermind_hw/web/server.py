@@ -104,7 +104,7 @@ class PageServer:
         server = await self._events.create_server(
             partial(self._limiter.admit, runner.server), sock=self._socket
         )
-        watching = asyncio.create_task(self._shut_out_old_links(self._token)) if self._token else None
+        watching = asyncio.create_task(self._close_sockets_on_new_token(self._token)) if self._token else None
         await self._closing.wait()
         if watching:
             watching.cancel()
@@ -112,8 +112,8 @@ class PageServer:
         await self._clients.close()
         await runner.cleanup()
 
-    async def _shut_out_old_links(self, token: LiveToken) -> None:
-        """A socket is checked only as it opens. A page that has the new token comes back by itself."""
+    async def _close_sockets_on_new_token(self, token: LiveToken) -> None:
+        """A socket's token is checked only when it opens. A page with the new token reconnects."""
         known = token()
         while True:
             await asyncio.sleep(limits.TOKEN_CHECKED_EVERY)

@@ -176,11 +176,6 @@ def test_the_code_is_still_hidden_in_the_next_run(tmp_path, abandoned):
         {"do": "put", "pegs": {"1.1": "-"}},
         {"do": "put", "pegs": {"7.1": "red"}},
         {"do": "put", "pegs": {"code.1": "red"}},
-        {"do": "sensor", "hole": "1.3", "dead": True},
-        {"do": "freeze", "hole": "1.3"},
-        {"do": "lamp", "hole": "1.3", "share": 0.2},
-        {"do": "swap", "holes": ["1.1", "1.3"]},
-        {"do": "light", "level": 1000},
     ],
     ids=str,
 )

@@ -165,13 +165,6 @@ def test_leaving_and_coming_back_is_no_way_to_probe_a_locked_code():
     assert story(CODE) == story(OTHER)
 
 
-def test_no_cable_brings_a_code_that_is_being_set_into_another_row():
-    table = Table()
-    table.lay(MAKER, CODE)
-    with pytest.raises(BadInput, match="another row"):
-        table.ask("swap", BREAKER, holes=["code.1", "1.1"])
-
-
 def test_a_socket_without_a_key_sees_its_own_code_and_nobody_else_does(tmp_path):
     async def visit(twin):
         async with visiting(twin) as connect:

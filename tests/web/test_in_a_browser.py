@@ -220,7 +220,7 @@ def test_the_workshop(twin, visitor):
     expect(page.get_by_label("Reading of 3.2: no answer")).to_be_visible()
     visitor.button("Mend all parts").click()
     page.get_by_label("Room light").fill("2")
-    expect(page.locator("#light-words")).to_have_text("bright office")
+    expect(page.locator("#fault-light-words")).to_have_text("bright office")
     visitor.button("Cut the power").click()
     visitor.was_told("started again")
     visitor.button("Clear the board").click()
@@ -253,7 +253,7 @@ def test_faults_are_set_seen_and_undone_and_a_match_is_calibrated(twin, visitor)
     expect(page.get_by_label("Reading of 3.2: unsure, doubted")).to_be_visible()
     page.get_by_label("Dust").fill("20")
     page.get_by_label("Other sensor").select_option("3.3")
-    for button in ("#freeze-sensor", "#hold-clock", "#swap", "#stick"):
+    for button in ("#fault-freeze", "#fault-hold-clock", "#fault-swap", "#fault-stick"):
         page.locator(button).dispatch_event("click")
     listed = [
         "3.2 is frozen",

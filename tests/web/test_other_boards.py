@@ -19,7 +19,7 @@ def test_every_message_has_the_shape_of_the_board(real):
     console.hands.press("ok")
     console.hands.put("10.4", "white")
     state = console.state()
-    assert messages.hello(console.console.settings, not real)["board"] == {"holes": 4, "rows": 10}
+    assert messages.hello(console.console.settings, console.desk.hands)["board"] == {"holes": 4, "rows": 10}
     assert state["pegs"] == [["-"] * 4] * 9 + [["-", "-", "-", "white"], ["?hidden"] * 4]
     assert [len(row) for row in state["leds"]] == [4] * 10
     assert list(state["wanted"]) == ["1.1", "1.2", "1.3", "1.4"]
@@ -99,7 +99,7 @@ def test_a_shield_without_a_servo_has_no_opening_and_still_hides_the_code(real):
     console.hands.press("ok")
     assert console.state()["pegs"][12] == CODE.split()
     assert {console.state(picture)["opening"] for picture in console.pictures} == {None}
-    assert messages.hello(console.console.settings, not real)["servo"] is False
+    assert messages.hello(console.console.settings, console.desk.hands)["servo"] is False
 
 
 def test_a_smaller_code_goes_back_under_the_shield_after_a_calibration():

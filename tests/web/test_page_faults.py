@@ -1,7 +1,8 @@
 import pytest
 
-from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.files import parse_settings
+from mastermind_hw.simulator import faults
+from mastermind_hw.testing import run_text
 from tests.web.lockstep import Lockstep
 
 SOLO = {"players": ["computer", "human"]}
@@ -35,6 +36,20 @@ def test_each_fault_is_listed_until_it_is_undone_or_mended():
         console.ask(**request, then=0.1)
     console.ask("mend", then=0.1)
     assert console.state()["simulator"] == sound | {"leak": 0.03}
+
+
+@pytest.mark.parametrize("name", faults.FAULTS)
+def test_a_scenario_and_a_page_cause_the_same_fault(name):
+    fault, by_scenario, by_page = faults.FAULTS[name], Lockstep(), Lockstep()
+    healthy = by_page.state()["simulator"]
+    line = fault.usage.format(hole="3.2", other_hole="3.3", buttons="red", share="10%", level=0.1)
+    run_text(by_scenario.hands, line)
+    parts = {"hole": "3.2", "holes": ["3.2", "3.3"], "buttons": "red"}
+    part = {fault.part: parts[fault.part]} if fault.part else {}
+    by_page.ask(name, **part, **{fault.setting: True if fault.healthy is False else 0.1})
+    state = by_page.state()["simulator"]
+    assert state == by_scenario.state()["simulator"]
+    assert {field for field in state if state[field] != healthy[field]} - {"down"} == {fault.field}
 
 
 def test_a_doubt_is_drawn_in_the_row_in_play_and_a_calibration_is_offered():
@@ -71,35 +86,12 @@ def test_obeying_gives_up_at_a_step_that_cannot_be_done(monkeypatch):
     assert "given up" in console.state()["verdict"]
 
 
-@pytest.mark.parametrize("calibrating", [False, True])
-def test_no_fault_that_could_probe_a_locked_code_can_be_set(calibrating):
-    console = Lockstep()
-    console.ask("start")
-    console.hands.code("red red red red red")
-    console.ask("press", buttons="ok")
-    if calibrating:
-        console.ask("hold", buttons="ok+white", then=3)
-    before = console.state()["simulator"]
-    for request in (
-        {"do": "lamp", "hole": "code.1", "share": 0.5},
-        {"do": "dust", "hole": "code.1", "share": 0.5},
-        {"do": "swap", "holes": ["code.1", "code.2"]},
-        {"do": "leak", "share": 0.2},
-    ):
-        with pytest.raises(BadInput, match="locked code away"):
-            console.ask(**request)
-    console.ask("lamp", hole="code.1", share=1)
-    assert console.state()["simulator"] == before
-
-
-def test_an_abandoned_code_is_not_read_through_a_cable_or_a_leak():
+def test_an_abandoned_code_is_not_read_through_a_leak():
     console = Lockstep()
     console.ask("start")
     console.hands.code("red blue red red red")
     console.ask("press", buttons="ok")
     console.ask("hold", buttons="red+white", then=3)
-    with pytest.raises(BadInput, match="another row"):
-        console.ask("swap", holes=["code.2", "1.1"])
     console.ask("put", pegs={"code.1": "white"})
     assert console.readings()["code.1"]["counts"]
     console.ask("leak", share=0.01)

@@ -1,4 +1,4 @@
-"""The ways in which a part half fails. A dead sensor is `HoleLight.dead`."""
+"""The faults that a console's parts have. Dead sensors are kept in `HoleLight.dead`."""
 
 from dataclasses import dataclass, field
 

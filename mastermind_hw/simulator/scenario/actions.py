@@ -13,6 +13,7 @@ from mastermind_hw.readings.training_file import read_training
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.settings.files import load_settings, parse_settings
 from mastermind_hw.settings.schema import Settings
+from mastermind_hw.simulator.faults import FAULTS, NOTICED_SOON_S, Fault
 from mastermind_hw.simulator.hands import WORN_OPENING_S
 from mastermind_hw.simulator.physics.hole_light import Peg
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
@@ -24,12 +25,10 @@ from mastermind_hw.simulator.time_skipper import TimeSkipper
 AFTER_AN_ACTION = 1.0
 PRESS = 0.15
 HOLD_S = 3.0
-_NOTICE_FAULT_S = 3.0
-_NOTICE_MENDING_S = 5.0
-_NOTICE_SICKNESS_S = 12.0  # some faults show only at the next routine proof of life
+_MENDING_NOTICED_S = 5.0
 _LONGEST_DRIVE_S = 4.0
 _WORN_STEPS = 5
-SENSOR_FAULTS = ("dead", "frozen", "clock")
+SENSOR_FAULTS = {"dead": "sensor", "frozen": "freeze", "clock": "hold-clock"}
 
 
 class Mismatch(CheckFailed, AssertionError):
@@ -137,7 +136,7 @@ class Hands:
     def power_cut(self) -> None:
         """Pulls the plug and puts it back. The pegs and the shield stay as they are."""
         self.console.power_cut()
-        self._changed(_NOTICE_FAULT_S)
+        self._changed(NOTICED_SOON_S)
 
     def forget_calibration(self) -> None:
         """Loses the stored calibration. The console finds that out at its next start."""
@@ -170,55 +169,42 @@ class Hands:
             raise BadInput(
                 f"{quoted(how)} is no way for a sensor to break", f"Use {' or '.join(SENSOR_FAULTS)}."
             )
-        if how == "frozen":
-            self._hands.freeze(self._physical(hole))
-        elif how == "clock":
-            self._hands.hold_clock(self._physical(hole))
-        else:
-            self.world.holes.dead.add(self._physical(hole))
-        self._changed(_NOTICE_SICKNESS_S if how == "frozen" else _NOTICE_FAULT_S)
+        cause(FAULTS[SENSOR_FAULTS[how]], self, self._hole(hole))
 
     def lamp(self, hole: str | Hole, share: float | str) -> None:
         """Dims one hole's lamp to this share of its light, such as 0.5 or "50%"."""
-        self._hands.dim(self._physical(hole), arguments.share(share))
-        self._changed(_NOTICE_SICKNESS_S)
+        cause(FAULTS["lamp"], self, self._hole(hole), arguments.share(share))
 
     def dust(self, hole: str | Hole, share: float | str) -> None:
         """Hides this share of a hole behind a grey film, such as 0.6 or "60%"."""
-        self._hands.dust(self._physical(hole), arguments.share(share))
-        self._changed(_NOTICE_SICKNESS_S)
+        cause(FAULTS["dust"], self, self._hole(hole), arguments.share(share))
 
     def swap_sensors(self, one: str | Hole, other: str | Hole) -> None:
         """Exchanges the cables of two holes' sensors."""
-        self._hands.swap(self._physical(one), self._physical(other))
-        self._changed(_NOTICE_SICKNESS_S)
+        cause(FAULTS["swap"], self, self._hole(one), self._hole(other))
 
     def leak(self, share: float | str) -> None:
         """Lets this share of each hole's light reach the sensors beside it."""
-        self._hands.leak(arguments.share(share))
-        self._changed(_NOTICE_FAULT_S)
+        cause(FAULTS["leak"], self, arguments.share(share))
 
     def light(self, level: float | str) -> None:
         """Sets the room's light, from 0 to 1000; 1 is a living room."""
-        self.world.holes.set_room_light(arguments.room_light(level))
-        self._changed(_NOTICE_FAULT_S)
+        cause(FAULTS["light"], self, arguments.room_light(level))
 
     def break_button(self, button: str) -> None:
         """Makes a button stick down."""
-        for stuck in buttons_named(button):
-            self._hands.stick(stuck)
-        self._changed(_NOTICE_SICKNESS_S)
+        cause(FAULTS["stick"], self, button)
 
     def break_link(self) -> None:
         """Pulls the USB cable of a bridge."""
         self.console.rig.set_link(False)
-        self._changed(_NOTICE_FAULT_S)
+        self._changed(NOTICED_SOON_S)
 
     def mend(self) -> None:
         """Undoes every fault but `leak` and `light`."""
         self._hands.mend()
         self.console.rig.set_link(True)
-        self._changed(_NOTICE_MENDING_S)
+        self._changed(_MENDING_NOTICED_S)
 
     def move_shield(self, up: bool) -> None:
         """Moves the shield by hand, once the servo has let go of it."""
@@ -257,9 +243,11 @@ class Hands:
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def _physical(self, hole: str | Hole) -> Hole:
-        row, place = Hole.parse(str(hole), self._settings.board.size)
-        return Hole(self._settings.sensors.physical_row(row), place)
+    def _hole(self, name: str | Hole) -> Hole:
+        return Hole.parse(str(name), self._settings.board.size)
+
+    def _physical(self, name: str | Hole) -> Hole:
+        return _physical(self._hole(name), self._settings)
 
     def _holes_of(self, row: int) -> Sequence[Hole]:
         return holes_of(self._settings.sensors.physical_row(row), self._settings.board.size)
@@ -296,6 +284,19 @@ class Hands:
         self.wait(seconds)
         self._hands.let_go(buttons)
         self.wait(AFTER_AN_ACTION)
+
+
+def cause(fault: Fault, hands: Hands, *given: object) -> None:
+    """Causes a fault, given the arguments of its `usage`. Holes are as the game counts them."""
+    settings = hands.console.settings
+    physical = [_physical(each, settings) if isinstance(each, Hole) else each for each in given]
+    fault.change(hands.console.hands, *physical)
+    hands.stirred(fault.noticed_within)
+    hands.wait(AFTER_AN_ACTION)
+
+
+def _physical(hole: Hole, settings: Settings) -> Hole:
+    return Hole(settings.sensors.physical_row(hole.row), hole.place)
 
 
 def _settings_of(config: Settings | Path | str | None, backend: str) -> Settings:

@@ -1,4 +1,4 @@
-"""The nouns of the scenario language, read as people type them."""
+"""The arguments of the scenario language, read as people type them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

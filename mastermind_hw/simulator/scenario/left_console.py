@@ -14,7 +14,7 @@ from mastermind_hw.simulator.simulated_console import ModelledConsole, Simulated
 def console_left_by(
     settings: Settings, text: str, source: str, say: Callable[[str], None]
 ) -> ModelledConsole:
-    """It was calibrated while sound, went through the scenario, and was stopped. Nothing is on disk."""
+    """It was calibrated before any fault, went through the scenario, and was stopped. Nothing is on disk."""
     with SimulatedConsole(settings, settings.backend) as played:
         try:
             run_text(Hands(played), text, source, warn=lambda words: say(f"Warning: {words}"))

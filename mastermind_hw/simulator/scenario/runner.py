@@ -70,7 +70,7 @@ def run_text(
     *,
     reached: Reached | None = None,
 ) -> None:
-    """Every line is read before any is run, so that a late slip is found at once and changes nothing."""
+    """Every line is read before any is run, so that a late mistake is found before anything changes."""
     __tracebackhide__ = True
     actions = list(_actions(hands, text.split("\n"), source, reached))
     _perform(hands, actions, source, done, warn, reached)

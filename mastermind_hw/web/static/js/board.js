@@ -1,21 +1,43 @@
 // Draws the board: the shield, the pegs and the LEDs.
 
-import { byId, html, mark, svg, write } from "./dom.js";
+import { byId, html, mark, must, svg, write } from "./dom.js";
 import { on } from "./link.js";
-import { EMPTY, asKnown, dress, inWords, isColour, peg, shine } from "./pegs.js";
+import { EMPTY, asKnown, drawPeg, inWords, isColour, peg, shine } from "./pegs.js";
 import { keysInWords } from "./words.js";
 
-// The board's size comes with the console's greeting.
-export let CODE_ROW, PLACES;
-export let LAYING_ROW; // where a code is laid: under the shield, or in row 1
-export const holeName = (row, place) => `${row === CODE_ROW ? "code" : row}.${place}`;
-export const holes = new Map(); // by name: its element, row, place, and what it holds
+/**
+ * @typedef {object} Hole
+ * @property {string} name
+ * @property {number} row
+ * @property {number} place
+ * @property {string} holds
+ * @property {string} [remembered] the peg that was played there, or the revealed code's
+ * @property {HTMLElement} element
+ * @property {HTMLElement} peg
+ * @property {HTMLElement} outline
+ */
 
-export const rows = new Map(); // by number: its element, and its keys
+let size = { holes: 0, rows: 0 }; // comes with `hello`
+let codeIsSensed = true;
 
-// Behind a shield without sensors there is nothing for hands to do.
-export const isSensed = (row) => row !== CODE_ROW || LAYING_ROW === CODE_ROW;
+export const codeRow = () => size.rows + 1;
+export const places = () => Array.from({ length: size.holes }, (_, index) => index + 1);
+/** @type {(row: number, place: number) => string} */
+export const holeName = (row, place) => `${row === codeRow() ? "code" : row}.${place}`;
+/** @type {Map<string, Hole>} */
+export const holes = new Map();
+/** @param {string} name */
+export const holeNamed = (name) => must(holes.get(name));
+/** @type {Map<number, { element: HTMLElement, keys: HTMLElement, leds: HTMLElement[] }>} */
+const rows = new Map();
+/** @param {number} row */
+export const rowElement = (row) => must(rows.get(row)).element;
 
+// A shield without sensors has no holes that the page can fill.
+/** @param {number} row */
+export const isSensed = (row) => row !== codeRow() || codeIsSensed;
+
+/** @type {(row: number, place: number, hasHands: boolean) => HTMLElement} */
 function buildHole(row, place, hasHands) {
   const hands = hasHands && isSensed(row);
   const name = holeName(row, place);
@@ -28,15 +50,21 @@ function buildHole(row, place, hasHands) {
   return element;
 }
 
+/** @type {(row: number, hands: boolean) => HTMLElement} */
 function buildRow(row, hands) {
-  const code = row === CODE_ROW;
-  const leds = code ? [] : PLACES.map(() => html("span", { class: "led" }));
+  const code = row === codeRow();
+  const leds = code ? [] : places().map(() => html("span", { class: "led" }));
   const keys = code ? html("span", { id: "hood-words" }) : html("span", { class: "leds", role: "img" }, leds);
   const element = html(
     "div",
     { class: code ? "row code" : "row", role: "group", "aria-label": code ? "Code" : `Row ${row}` },
     html("span", { class: "number", "aria-hidden": "true" }, code ? "" : row),
-    html("span", { class: "holes" }, PLACES.map((place) => buildHole(row, place, hands)), code && shield()),
+    html(
+      "span",
+      { class: "holes" },
+      places().map((place) => buildHole(row, place, hands)),
+      code && shield(),
+    ),
     keys,
   );
   rows.set(row, { element, keys, leds });
@@ -49,18 +77,19 @@ function shield() {
   return html("span", { id: "shield", role: "img" }, emblem);
 }
 
+/** @type {(hole: Hole, state: StateMessage) => void} */
 function paintHole(hole, state) {
   const { name, row, place, element } = hole;
   const read = asKnown(state.pegs[row - 1][place - 1], state.calibrated);
   // A hole that is settling keeps its look, so that a passing hand does not make the board flicker.
   if (read !== "?moving") hole.holds = read;
   const code = state.other_board ? null : state.code;
-  const remembered = (row === CODE_ROW ? code : state.played[row - 1])?.[place - 1];
+  const remembered = (row === codeRow() ? code : state.played[row - 1])?.[place - 1];
   hole.remembered = remembered;
   const outlined = state.wanted[name] ?? remembered ?? EMPTY;
   const unknown = hole.holds === "?hidden" && remembered;
-  dress(hole.peg, unknown ? EMPTY : hole.holds);
-  dress(hole.outline, outlined);
+  drawPeg(hole.peg, unknown ? EMPTY : hole.holds);
+  drawPeg(hole.outline, outlined);
   const half = state.simulator?.half.includes(name);
   const faulty = state.holes.includes(name) || state.calibration?.faulty.includes(name);
   const doubted = state.doubted_as_drawn.includes(name);
@@ -75,61 +104,65 @@ function paintHole(hole, state) {
   mark(element, "aria-label", `Hole ${name}: ${words.filter(Boolean).join(", ")}`);
 }
 
+/** @param {StateMessage} state */
 function paintShield(state) {
   const servo = state.opening !== null;
   // Without a servo, the players lift the shield off at the reveal.
-  const opening = servo ? state.opening : Number(state.phase === "reveal");
+  const opening = state.opening ?? Number(state.phase === "reveal");
   // The Codemaker reaches in from behind; the page shows that side while there is something to do there.
-  const reachesIn = isSensed(CODE_ROW) && ["code", "calibrate"].includes(state.phase) && state.setter !== "another";
-  const keptShut = state.phase === "reveal" && (staysShut(state) || !isSensed(CODE_ROW));
+  const reachesIn = isSensed(codeRow()) && ["code", "calibrate"].includes(state.phase) && state.setter !== "another";
+  const keptShut = state.phase === "reveal" && (staysShut(state) || !isSensed(codeRow()));
   const open = opening > 0.5;
-  byId("shield").style.setProperty("--opening", opening);
+  byId("shield").style.setProperty("--opening", String(opening));
   byId("shield").hidden = open && !servo;
   mark(byId("shield"), "aria-label", servo ? `Shield: ${open ? "open" : "closed"}` : "Shield");
-  mark(rows.get(CODE_ROW).element, "data-peeking", seesBehind(state) && opening === 0 && (reachesIn || keptShut));
-  write(byId("hood-words"), state.other_board ? "" : open && showsTheCode(state) ? "The code" : hoodWords(state));
+  mark(rowElement(codeRow()), "data-peeking", seesBehind(state) && opening === 0 && (reachesIn || keptShut));
+  write(byId("hood-words"), state.other_board ? "" : open && showsTheCode(state) ? "The code" : shieldCaption(state));
 }
 
-function hoodWords({ phase, row, terms, simulator, moving_code: moving, setter }) {
+/** @param {StateMessage} state */
+function shieldCaption({ phase, row, terms, simulator, moving_code: moving, setter }) {
   if (moving) return "Move it here";
   if (setter === "another") return "Set elsewhere";
   if (phase !== "code") return row ? "Code locked" : "";
   // On a screen there is no looking at the code again, and keys by hand need it.
-  if (simulator && terms.keys === "hand") return "Note it down";
-  return isSensed(CODE_ROW) ? "Codemaker only" : "Lay it in row 1";
+  if (simulator && terms?.keys === "hand") return "Note it down";
+  return isSensed(codeRow()) ? "Codemaker only" : "Lay it in row 1";
 }
 
 // A hole that is empty or hidden has the outline of the revealed code's peg.
+/** @param {StateMessage} state */
 const showsTheCode = ({ code, pegs }) =>
-  code?.every((peg, at) => [peg, EMPTY, "?hidden", "?moving"].includes(pegs[CODE_ROW - 1][at]));
-const seesBehind = (state) => Boolean(state.simulator) || !isSensed(CODE_ROW);
-const staysShut = (state) => state.pegs[CODE_ROW - 1].includes("?hidden");
+  code?.every((peg, at) => [peg, EMPTY, "?hidden", "?moving"].includes(pegs[codeRow() - 1][at]));
+/** @param {StateMessage} state */
+const seesBehind = (state) => Boolean(state.simulator) || !isSensed(codeRow());
+/** @param {StateMessage} state */
+const staysShut = (state) => state.pegs[codeRow() - 1].includes("?hidden");
 
+/** @param {StateMessage} state */
 function paint(state) {
-  const measured = state.calibration && holes.get(Object.keys(state.wanted)[0])?.row;
-  const live = state.other_board ? null : state.phase === "code" ? LAYING_ROW : (state.row ?? measured);
+  const live = state.live_row ?? (state.other_board ? null : state.row);
   const played = state.other_board ? [] : state.keys;
   for (const [row, { element, keys, leds }] of rows) {
     mark(element, "aria-current", row === live && "step");
-    if (row === CODE_ROW) continue;
-    leds.forEach((led, index) => shine(led, state.leds[row - 1][index]));
+    if (row === codeRow()) continue;
+    for (const [index, led] of leds.entries()) shine(led, state.leds[row - 1][index]);
     const given = row <= played.length ? keysInWords(played[row - 1]) : "none yet";
     const shown = row === live && state.counted ? keysInWords(state.counted) : given;
     mark(keys, "aria-label", `Keys: ${state.keys_dark ? "not shown just now" : shown}`);
     mark(keys, "data-forfeited", !state.keys_dark && played[row - 1] === null);
   }
-  holes.forEach((hole) => paintHole(hole, state));
+  for (const hole of holes.values()) paintHole(hole, state);
   paintShield(state);
 }
 
 on("hello", ({ hands, board, code, servo }) => {
-  CODE_ROW = board.rows + 1;
-  LAYING_ROW = code === "row" ? 1 : CODE_ROW;
+  size = board;
+  codeIsSensed = code === "shield";
   mark(byId("board"), "data-no-servo", !servo);
-  PLACES = Array.from({ length: board.holes }, (_, index) => index + 1);
-  document.documentElement.style.setProperty("--rows", board.rows);
-  document.documentElement.style.setProperty("--holes", board.holes);
-  for (let row = CODE_ROW; row > 0; row--) byId("rows").append(buildRow(row, hands));
+  document.documentElement.style.setProperty("--rows", String(board.rows));
+  document.documentElement.style.setProperty("--holes", String(board.holes));
+  for (let row = codeRow(); row > 0; row--) byId("rows").append(buildRow(row, hands));
   if (!hands) byId("board").tabIndex = 0; // no hole takes the focus, and keys must be able to scroll it
 });
 on("state", paint);

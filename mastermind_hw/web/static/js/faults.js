@@ -1,128 +1,186 @@
-// The Workshop's faults: setting them in the simulated console, listing them, and undoing them.
+// The Workshop's faults. The simulator says which there are; this builds a control for each, and lists those set.
 
-import { holes } from "./board.js";
-import { byId, html, mark, onChange, onClicks, write } from "./dom.js";
-import { on, tell, toast } from "./link.js";
+import { holeNamed } from "./board.js";
+import { byId, checked, html, mark, must, onChange, onClicks, write } from "./dom.js";
+import { on, state, tell, toast } from "./link.js";
 import { isColour } from "./pegs.js";
-import { chosen, onChoice, sensors } from "./readings.js";
+import { chosenHole, onChoice, sensors } from "./readings.js";
 import { percent } from "./words.js";
 
+/** @typedef {{ part?: string | string[], value: boolean | number }} SetFault */
+
+/** @type {Record<string, { title: string, label?: string, listed?: (part: string, share: string) => string }>} */
+const WORDS = {
+  sensor: { title: "Dead sensor", listed: (hole) => `Sensor ${hole} is dead` },
+  freeze: { title: "Frozen sensor", listed: (hole) => `Sensor ${hole} is frozen` },
+  "hold-clock": { title: "Held clock line", listed: (hole) => `Sensor ${hole} holds its clock line` },
+  lamp: { title: "Lamp", listed: (hole, share) => `Lamp ${hole} gives ${share}` },
+  dust: { title: "Dust", listed: (hole, share) => `Dust hides ${share} of ${hole}` },
+  swap: { title: "Swap", label: "Swap cables", listed: (holes) => `${holes} are swapped` },
+  light: { title: "Room light" },
+  stick: { title: "Stick it", listed: (button) => `The ${button} button sticks` },
+  leak: { title: "Light leak", listed: (_, share) => `${share} of the light leaks` },
+};
 // As multiples of a living room's light.
 const LIGHTS = [
-  [0, "dark"],
-  [1, "living room"],
-  [3, "bright office"],
-  [10, "by a window"],
-  [30, "shade outdoors"],
-  [300, "full sun"],
+  { value: 0, words: "dark" },
+  { value: 1, words: "living room" },
+  { value: 3, words: "bright office" },
+  { value: 10, words: "by a window" },
+  { value: 30, words: "shade outdoors" },
+  { value: 300, words: "full sun" },
 ];
-const SLIDERS = {
-  light: (step) => ({ do: "light", level: LIGHTS[step][0] }),
-  lamp: (value) => ({ do: "lamp", hole: chosen, share: value / 100 }),
-  dust: (value) => ({ do: "dust", hole: chosen, share: value / 100 }),
-  leak: (value) => ({ do: "leak", share: value / 100 }),
-};
-let simulator;
-let drawnAt; // for each sensed row, the board's row in which its pegs are drawn
-let anyColour;
-let sliding = 0; // moves that the console has not yet answered
+const MOST_LEAK_PERCENT = 20;
 
-// Those that `mend` undoes, each in words and with the request that undoes it alone.
-function brokenParts({ dead, frozen, clock_held, lamps, dust, swapped, stuck }) {
-  const shares = (of, what, sound, words) =>
-    Object.entries(of).map(([hole, share]) => [words(hole, percent(share)), { do: what, hole, share: sound }]);
-  return [
-    ...dead.map((hole) => [`Sensor ${hole} is dead`, { do: "sensor", hole, dead: false }]),
-    ...frozen.map((hole) => [`Sensor ${hole} is frozen`, { do: "freeze", hole, frozen: false }]),
-    ...clock_held.map((hole) => [`Sensor ${hole} holds its clock line`, { do: "hold-clock", hole, held: false }]),
-    ...shares(lamps, "lamp", 1, (hole, share) => `Lamp ${hole} gives ${share}`),
-    ...shares(dust, "dust", 0, (hole, share) => `Dust hides ${share} of ${hole}`),
-    ...swapped.map((pair) => [`${pair.join(" and ")} are swapped`, { do: "swap", holes: pair, swapped: false }]),
-    ...stuck.map((buttons) => [`The ${buttons} button sticks`, { do: "stick", buttons, stuck: false }]),
-  ];
+const otherSensor = checked(byId("other-sensor"), HTMLSelectElement);
+const whichButton = checked(byId("which-button"), HTMLSelectElement);
+/** @type {(() => void)[]} */
+const painters = [];
+/** @type {FaultKind[]} */
+let kinds = [];
+/** @type {SimulatorState | null} */
+let simulator = null;
+let anyColour = "";
+let sliding = 0; // moves of sliders that the console has not yet answered
+
+/** @param {FaultKind} kind */
+const wordsFor = (kind) => WORDS[kind.do] ?? { title: kind.do, listed: (part) => `${kind.do} ${part}` };
+
+/** @type {(kind: FaultKind) => SetFault[]} */
+function faultsSet(kind) {
+  const shown = must(simulator)[kind.field];
+  if (typeof shown === "number") return shown === kind.healthy ? [] : [{ value: shown }];
+  if (Array.isArray(shown)) return shown.map((part) => ({ part, value: true }));
+  return Object.entries(shown).map(([part, value]) => ({ part, value }));
 }
 
-// The button in focus is about to go, or to be disabled.
+/** @param {FaultKind} kind */
+function chosenPart({ part }) {
+  const parts = { hole: chosenHole(), holes: [chosenHole(), otherSensor.value], buttons: whichButton.value };
+  return part ? parts[part] : undefined;
+}
+
+/** @param {FaultKind} kind */
+const settingOf = (kind) => faultsSet(kind).find(({ part }) => part === chosenPart(kind))?.value ?? kind.healthy;
+
+/** @type {(kind: FaultKind, value: boolean | number, part?: string | string[]) => ConsoleRequest} */
+const requestFor = (kind, value, part = chosenPart(kind)) => ({
+  do: kind.do,
+  [kind.setting]: value,
+  ...(kind.part && { [kind.part]: part }),
+});
+
+// A hole's fault is switched on and off. Any other is undone in the list.
+/** @param {FaultKind} kind */
+function buildButton(kind) {
+  const { title, label } = wordsFor(kind);
+  const toggles = kind.part === "hole";
+  const button = html("button", { type: "button", id: `fault-${kind.do}`, "aria-label": label }, title);
+  if (kind.part === "buttons") byId("press-worn").before(button);
+  else byId({ hole: "hole-faults", holes: "pair-faults", none: "console-faults" }[kind.part ?? "none"]).append(button);
+  onClicks({ [button.id]: () => tell(requestFor(kind, !(toggles && settingOf(kind)))) });
+  if (toggles) painters.push(() => mark(button, "aria-pressed", String(settingOf(kind))));
+}
+
+/** @param {FaultKind} kind */
+function buildSlider(kind) {
+  const isLight = kind.setting === "level"; // its slider counts the named steps; the others count percent
+  const [max, step] = isLight ? [LIGHTS.length - 1, 1] : kind.part ? [100, 5] : [MOST_LEAK_PERCENT, 1];
+  const slider = html("input", { id: `fault-${kind.do}`, type: "range", min: 0, max, step });
+  const amount = html("span", { id: `${slider.id}-words`, "aria-hidden": "true" });
+  const label = html("label", { class: "slider" }, wordsFor(kind).title, slider, amount);
+  byId(kind.part ? "hole-sliders" : "console-faults").append(label);
+  slider.addEventListener("input", async () => {
+    sliding += 1;
+    await tell(requestFor(kind, isLight ? LIGHTS[slider.valueAsNumber].value : slider.valueAsNumber / 100));
+    sliding -= 1;
+    paint();
+  });
+  painters.push(() => {
+    const setting = Number(settingOf(kind));
+    const position = isLight ? LIGHTS.findLastIndex(({ value }) => value <= setting) : 100 * setting;
+    const words = isLight ? LIGHTS[position].words : percent(setting);
+    if (!sliding) slider.valueAsNumber = position;
+    write(amount, words);
+    mark(slider, "aria-valuetext", words);
+  });
+}
+
+/** @type {(request: ConsoleRequest, byKeyboard: boolean) => void} */
 function undo(request, byKeyboard) {
-  if (byKeyboard) byId("faults-title").focus();
+  if (byKeyboard) byId("faults-title").focus(); // the focused button is about to be removed or disabled
   tell(request);
 }
 
+/** @type {(faults: { words: string, undoing: ConsoleRequest }[]) => void} */
 const paintList = onChange((faults) => {
-  const lines = faults.map(([words, request]) => {
-    const onclick = (event) => undo(request, !event.detail);
+  const lines = faults.map(({ words, undoing }) => {
+    /** @param {MouseEvent} event */
+    const onclick = (event) => undo(undoing, !event.detail);
     return html("li", {}, words, html("button", { type: "button", "aria-label": `Undo: ${words}`, onclick }, "Undo"));
   });
   byId("faults").replaceChildren(...(lines.length ? lines : [html("li", { class: "quiet" }, "None.")]));
 });
 
+/** @param {FaultKind} kind */
+function linesFor(kind) {
+  const { listed } = wordsFor(kind);
+  if (!listed) return [];
+  return faultsSet(kind).map(({ part, value }) => ({
+    words: listed([part].flat().join(" and "), percent(Number(value))),
+    undoing: requestFor(kind, kind.healthy, part),
+  }));
+}
+
 const byNumber = new Intl.Collator("en", { numeric: true }).compare;
 
+/** @type {(names: string[]) => void} */
 const paintOthers = onChange((names) => {
-  const [select, former] = [byId("other-sensor"), byId("other-sensor").value];
-  select.replaceChildren(...names.map((name) => html("option", { selected: name === former }, name)));
+  const former = otherSensor.value;
+  otherSensor.replaceChildren(...names.map((name) => html("option", { selected: name === former }, name)));
 });
-
-function paintSlider(id, value, words) {
-  if (!sliding) byId(id).value = value;
-  write(byId(`${id}-words`), words);
-  mark(byId(id), "aria-valuetext", words);
-}
 
 function paint() {
   if (!simulator) return;
-  const { dead, frozen, clock_held, lamps, dust, leak, light } = simulator;
-  if (chosen) write(byId("hole-trouble"), `Trouble in hole ${chosen}`);
-  mark(byId("kill-sensor"), "aria-pressed", String(dead.includes(chosen)));
-  mark(byId("freeze-sensor"), "aria-pressed", String(frozen.includes(chosen)));
-  mark(byId("hold-clock"), "aria-pressed", String(clock_held.includes(chosen)));
-  paintOthers(sensors().filter((name) => name !== chosen).sort(byNumber));
-  const step = LIGHTS.findLastIndex(([level]) => level <= light);
-  paintSlider("light", step, LIGHTS[step][1]);
-  for (const [id, share] of Object.entries({ lamp: lamps[chosen] ?? 1, dust: dust[chosen] ?? 0, leak })) {
-    paintSlider(id, 100 * share, percent(share));
-  }
-  const parts = brokenParts(simulator);
-  byId("mend").disabled = parts.length === 0;
-  paintList(leak ? [...parts, [`${percent(leak)} of the light leaks`, { do: "leak", share: 0 }]] : parts);
+  if (chosenHole()) write(byId("hole-trouble"), `Trouble in hole ${chosenHole()}`);
+  const others = sensors().filter((name) => name !== chosenHole());
+  paintOthers(others.sort(byNumber));
+  for (const painter of painters) painter();
+  // `mend` undoes the faults of single parts, and leaves those of the whole console.
+  checked(byId("mend"), HTMLButtonElement).disabled = !kinds.some((kind) => kind.part && faultsSet(kind).length);
+  paintList(kinds.flatMap(linesFor));
 }
 
 function halfSeat() {
-  const [row, place] = chosen.split(".");
-  const { name, holds } = holes.get(`${drawnAt[row]}.${place}`);
+  const [row, place] = chosenHole().split(".");
+  const { name, holds } = holeNamed(`${state().drawn_at[row]}.${place}`);
   if (holds === "?hidden") toast("That peg is hidden, so it cannot be half-seated.");
   else tell({ do: "put", pegs: { [name]: isColour(holds) ? holds : anyColour }, half: true });
 }
 
-// For what leaves nothing else to see.
+// For a request whose effect would otherwise not be seen.
+/** @type {(request: ConsoleRequest, sentence: string) => Promise<unknown>} */
 const tellAndSay = async (request, sentence) => (await tell(request)) || toast(sentence);
 
 onClicks({
   "half-seat": halfSeat,
-  "kill-sensor": () => tell({ do: "sensor", hole: chosen, dead: !simulator.dead.includes(chosen) }),
-  "freeze-sensor": () => tell({ do: "freeze", hole: chosen, frozen: !simulator.frozen.includes(chosen) }),
-  "hold-clock": () => tell({ do: "hold-clock", hole: chosen, held: !simulator.clock_held.includes(chosen) }),
-  swap: () => tell({ do: "swap", holes: [chosen, byId("other-sensor").value] }),
-  stick: () => tell({ do: "stick", buttons: byId("which-button").value }),
-  "press-worn": () => tell({ do: "press-worn", buttons: byId("which-button").value }),
+  "press-worn": () => tell({ do: "press-worn", buttons: whichButton.value }),
   "power-cut": () => tellAndSay({ do: "power-cut" }, "The power was cut, and the console has started again."),
   forget: () =>
-    tellAndSay({ do: "forget-calibration" }, "The stored calibration is gone. Cut the power, and the console finds out."),
+    tellAndSay(
+      { do: "forget-calibration" },
+      "The stored calibration is gone. Cut the power, and the console finds out.",
+    ),
   mend: () => undo({ do: "mend" }, document.activeElement === byId("mend")),
 });
-byId("light").max = LIGHTS.length - 1;
-for (const [id, request] of Object.entries(SLIDERS)) {
-  byId(id).addEventListener("input", async () => {
-    sliding += 1;
-    await tell(request(byId(id).valueAsNumber));
-    sliding -= 1;
-    paint();
-  });
-}
 
 onChoice(paint);
-on("hello", ({ colours }) => (anyColour = colours[0].name));
-on("state", (state) => {
-  ({ simulator, drawn_at: drawnAt } = state);
+on("hello", ({ colours, faults }) => {
+  anyColour = colours[0].name;
+  kinds = faults;
+  for (const kind of kinds) (typeof kind.healthy === "number" ? buildSlider : buildButton)(kind);
+});
+on("state", (latest) => {
+  simulator = latest.simulator;
   paint();
 });

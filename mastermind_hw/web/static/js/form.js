@@ -1,40 +1,66 @@
 // The form that starts a match. Its fields, choices and limits all come from the console.
 
-import { byId, html, write } from "./dom.js";
+import { allIn, byId, checked, dropFocus, html, must, write } from "./dom.js";
 import { answerTo, ask, on, toast } from "./link.js";
 import { recall, remember } from "./memory.js";
+import { preferredNames } from "./preferences.js";
 import { show } from "./tabs.js";
 import { choicesInWords, spelt } from "./words.js";
 
-const form = byId("form");
+/**
+ * @typedef {object} KeptEntries
+ * @property {string} shape
+ * @property {number} preset
+ * @property {number} menuShows
+ * @property {Choices} changes
+ * @property {number | null} loneSeat
+ * @property {string[]} names
+ */
+
+const form = checked(byId("form"), HTMLFormElement);
 const refusal = html("p", { id: "form-refusal", class: "refusal", role: "alert" });
 const about = html("p", { id: "about", class: "quiet" });
 const undo = html("button", { type: "button", id: "undo-options", onclick: () => choosePreset(preset) });
 const PLAYERS = [0, 1];
+/** @type {(() => unknown)[]} */
 const listeners = [];
+/** @type {FormField[]} */
 let fields = [];
+/** @type {Preset[]} */
 let presets = [];
+/** @type {string[]} */
 let usualNames = []; // those of players who have given none
+/** @type {string[]} */
 let ownNames = []; // the console's
-let calibrated = true; // otherwise ok calibrates
-let shape;
+let calibrated = true; // while it is false, ok begins a calibration
+let shape = ""; // the fields and presets, as text
 let preset = 1; // the form's; it follows the console's menu
-let menuShows;
+let menuShows = 0;
+/** @type {Choices} */
 let changes = {}; // options that were set by hand; they outlast a step through the menu
+/** @type {number | null} */
 let loneSeat = null; // where the person last sat against the computer
 
+/** @param {() => unknown} listener */
 export const onFormChange = (listener) => listeners.push(listener);
 const isAltered = () => !form.hidden && Object.keys(alterations()).length > 0;
 const presetName = () => presets[preset - 1].name;
 // Without hands the page cannot move the console's menu.
 export const differsFromMenu = () => isAltered() || (!form.hidden && preset !== menuShows);
 
-const nameBox = (index) => form.elements[`name${index}`];
+// One input, or a group of radio buttons.
+/** @param {string} name */
+const inputNamed = (name) => /** @type {HTMLInputElement | RadioNodeList} */ (must(form.elements.namedItem(name)));
+/** @param {number} index */
+const nameBox = (index) => checked(inputNamed(`name${index}`), HTMLInputElement);
+/** @param {number} index */
 const typedName = (index) => (nameBox(index).disabled ? "" : nameBox(index).value.trim());
 
+/** @type {(name: string, value: string | number, label: string) => HTMLElement} */
 const radio = (name, value, label) =>
   html("label", {}, html("input", { type: "radio", name, value }), html("span", {}, label));
 
+/** @type {(name: string, options: FormOption[], label: string) => HTMLElement} */
 const choice = (name, options, label) =>
   html(
     "div",
@@ -42,18 +68,25 @@ const choice = (name, options, label) =>
     options.map((option) => radio(name, option.value, option.label)),
   );
 
+/** @type {(field: FormField) => HTMLElement[]} */
 function control({ name, title, options, least, most, examples }) {
   if (options) return [choice(name, options, title)];
   if (!examples) return [html("input", { type: "number", name, min: least, max: most, "aria-label": title })];
-  const list = html("datalist", { id: `${name}-examples` }, examples.map((value) => html("option", { value })));
+  const list = html(
+    "datalist",
+    { id: `${name}-examples` },
+    examples.map((value) => html("option", { value })),
+  );
   return [html("input", { name, list: list.id, maxlength: 40, "aria-label": title }), list];
 }
 
+/** @param {FormField} field */
 function fieldRow(field) {
   const words = html("span", {}, field.title, html("small", {}, field.help));
   return html("div", { class: "field", "data-field": field.name }, words, control(field));
 }
 
+/** @type {(index: number, options: FormOption[]) => HTMLElement} */
 function playerRow(index, options) {
   const title = `Player ${index + 1}`;
   return html(
@@ -64,22 +97,24 @@ function playerRow(index, options) {
   );
 }
 
-const rowOf = (name) => form.querySelector(`[data-field="${name}"]`);
+/** @param {string} name */
+const rowOf = (name) => checked(form.querySelector(`[data-field="${name}"]`), HTMLElement);
 
 function entries() {
+  /** @type {Choices} */
   const values = {};
   for (const { name, options, examples } of fields) {
-    const text = form.elements[name]?.value;
-    if (name === "players") values.players = PLAYERS.map((index) => form.elements[`players${index}`].value);
-    else if (options) values[name] = options.find(({ value }) => String(value) === text).value;
-    else values[name] = examples ? text : Number(text);
+    if (name === "players") values.players = PLAYERS.map((index) => inputNamed(`players${index}`).value);
+    else if (options) values[name] = must(options.find(({ value }) => String(value) === inputNamed(name).value)).value;
+    else values[name] = examples ? inputNamed(name).value : Number(inputNamed(name).value);
   }
   return values;
 }
 
+/** @type {(field: FormField, values: Choices) => boolean} */
 const matters = ({ needs }, values) => !needs || [values[needs[0]]].flat().includes(needs[1]);
 
-// A field that is out of sight has no say, so it can never be why a start is refused.
+// Hidden fields are left out, so that none can be why a start is refused.
 function choices() {
   const values = entries();
   const inSight = fields.filter((field) => matters(field, values)).map(({ name }) => [name, values[name]]);
@@ -89,14 +124,17 @@ function choices() {
 
 function alterations() {
   const usual = presets[preset - 1].choices;
+  /** @type {(entry: [string, unknown]) => boolean} */
   const differs = ([name, value]) => name !== "names" && String(value) !== String(usual[name]);
   return Object.fromEntries(Object.entries(choices()).filter(differs));
 }
 
 // Against the computer a person sits now first and now second, and their name goes with them.
+/** @param {string[]} players */
 function seatNames(players) {
   const seat = players[0] === players[1] ? null : players.indexOf("human");
   const wasAlone = PLAYERS.some((index) => nameBox(index).disabled);
+  /** @param {number} index */
   const isNamed = (index) => ownNames[index] !== usualNames[index];
   const crosses = seat !== null && !isNamed(seat) && isNamed(1 - seat);
   for (const index of PLAYERS) {
@@ -113,28 +151,30 @@ function seatNames(players) {
 function paint() {
   const values = entries();
   for (const field of fields.filter(({ needs }) => needs)) rowOf(field.name).hidden = !matters(field, values);
-  seatNames(values.players);
+  seatNames(/** @type {string[]} */ (values.players));
   write(about, choicesInWords(values));
   undo.hidden = Object.keys(alterations()).length === 0;
   write(undo, `Undo the changes to ${presetName()}`);
-  listeners.forEach((listener) => listener());
+  for (const listener of listeners) listener();
 }
 
 function fill() {
   const { players, ...others } = { ...presets[preset - 1].choices, ...changes };
-  form.querySelector(`[name="preset"][value="${preset}"]`).checked = true;
-  players.forEach((who, index) => (form.elements[`players${index}`].value = who));
-  for (const [name, value] of Object.entries(others)) form.elements[name].value = value;
+  checked(form.querySelector(`[name="preset"][value="${preset}"]`), HTMLInputElement).checked = true;
+  for (const [index, who] of [players].flat().entries()) inputNamed(`players${index}`).value = String(who);
+  for (const [name, value] of Object.entries(others)) inputNamed(name).value = String(value);
   withdrawRefusal();
   paint();
 }
 
+/** @param {number} chosen */
 function choosePreset(chosen) {
   [preset, changes] = [chosen, {}];
   fill();
   keepEntries();
 }
 
+/** @param {HTMLInputElement} target */
 function noteChange(target) {
   const name = target.name.replace(/\d$/, "");
   if (name !== "name") changes[name] = entries()[name];
@@ -151,10 +191,11 @@ function keepEntries() {
 }
 
 function restoreEntries() {
+  /** @type {KeptEntries | null} */
   const kept = recall("form");
-  if (kept?.shape !== shape || !kept.changes) return;
+  if (!kept || kept.shape !== shape || !kept.changes) return;
   ({ preset, menuShows, changes, loneSeat } = kept);
-  PLAYERS.forEach((index) => (nameBox(index).value = kept.names[index]));
+  for (const index of PLAYERS) nameBox(index).value = kept.names[index];
 }
 
 function withdrawRefusal() {
@@ -165,11 +206,12 @@ function withdrawRefusal() {
   }
 }
 
-// Beside its field, which is unfolded and brought into sight.
+// Shows a refusal beside its field, which is unfolded and scrolled into view.
+/** @type {(sentence: string, field?: string) => void} */
 function refuse(sentence, field) {
-  const input = form.querySelector(`[name="${field}"]:is(:checked, :not([type="radio"]))`);
-  if (input) input.closest(".field, .seat").append(refusal);
-  else form.querySelector(".start").before(refusal);
+  const input = allIn(form, `[name="${field}"]:is(:checked, :not([type="radio"]))`).at(0);
+  if (input) input.closest(".field, .seat")?.append(refusal);
+  else form.querySelector(".start")?.before(refusal);
   show("match");
   refusal.closest("details")?.setAttribute("open", "");
   refusal.textContent = sentence;
@@ -183,7 +225,7 @@ export async function start() {
   withdrawRefusal();
   const { error, field } = await answerTo({ do: "start", choices: choices() });
   if (error) return form.hidden ? toast(error) : refuse(error, field);
-  document.activeElement.blur();
+  dropFocus();
   scrollTo({ top: 0 });
 }
 
@@ -192,7 +234,7 @@ export const takesOk = () => !form.hidden && calibrated && (differsFromMenu() ||
 
 on("hello", ({ form: described, hands, board }) => {
   ({ fields, presets, names: ownNames, usual_names: usualNames } = described);
-  const players = fields.find((field) => field.name === "players");
+  const players = must(fields.find((field) => field.name === "players"));
   const cards = presets.map(({ name }, index) => radio("preset", index + 1, name));
   const [pegs, rows] = [spelt(board.holes), spelt(board.rows)];
   form.append(
@@ -202,7 +244,7 @@ on("hello", ({ form: described, hands, board }) => {
     about,
     undo,
     html("h2", {}, "Players"),
-    ...PLAYERS.map((index) => playerRow(index, players.options)),
+    ...PLAYERS.map((index) => playerRow(index, must(players.options))),
     html("details", {}, html("summary", {}, "More options"), fields.filter((f) => f !== players).map(fieldRow)),
     refusal,
     html("button", { class: "start", "data-once": true }, "Start the match"),
@@ -212,7 +254,8 @@ on("hello", ({ form: described, hands, board }) => {
     event.preventDefault();
     start();
   });
-  form.addEventListener("input", ({ target }) => {
+  form.addEventListener("input", (event) => {
+    const target = checked(event.target, HTMLInputElement);
     if (target.name !== "preset") return noteChange(target);
     choosePreset(Number(target.value));
     // The console's own menu follows, so that its sentence names the same match.
@@ -224,7 +267,7 @@ on("hello", ({ form: described, hands, board }) => {
 });
 
 on("preferences", ({ fields: preferred }) => {
-  ownNames = preferred.find(({ key }) => key === "names").value;
+  ownNames = preferredNames(preferred);
   paint();
 });
 

@@ -1,11 +1,12 @@
 // Players' statistics and past matches.
 
-import { byId, html, onChange } from "./dom.js";
+import { byId, html, must, onChange } from "./dom.js";
 import { on, read } from "./link.js";
 import { outcome, reviewOf } from "./review.js";
 import { isShown, onShow } from "./tabs.js";
 import { counted, termsInWords } from "./words.js";
 
+/** @type {Record<string, (player: PlayerStatistics) => string | number>} */
 const COLUMNS = {
   Won: (player) => player.won,
   Drawn: (player) => player.drawn,
@@ -14,29 +15,48 @@ const COLUMNS = {
   "Mean rows": (player) => player.average_rows?.toFixed(1) ?? "–",
   Best: (player) => player.best_rows ?? "–",
 };
+/** @type {Record<string, string>} */
 const STATES = { abandoned: "left unfinished", "in-play": "being played" };
+/** @type {Set<string>} */
 const unfolded = new Set(); // the paths of the matches and games that are open
+/** @type {Map<number, { drawnFrom: string, card: HTMLElement }>} */
 const cards = new Map(); // by match: its card, and what that was drawn from
 let oldestWanted = Infinity; // the list reaches at least this match
+/** @type {unknown[]} */
 let progress; // of the match on the console, whose card changes as it goes
-let readings = 0; // begun so far; only the last one is shown
+let refreshes = 0; // begun so far; only the last one is shown
 
+/** @param {BoardSize} given */
 const boardInWords = ({ holes, rows }) => `${holes} holes, ${rows} rows`;
 
+/** @param {Error} error */
 const refusal = (error) => html("p", { class: "refusal" }, error.message);
 
 // A table for each board: rows on one say nothing about rows on another.
+/** @param {PlayerStatistics[]} players */
 function statistics(players) {
+  /** @param {PlayerStatistics} player */
   const boardOf = (player) => boardInWords(player.board);
   const boards = [...new Set(players.map(boardOf))];
-  return boards.flatMap((board) => table(board, players.filter((player) => boardOf(player) === board)));
+  return boards.flatMap((board) =>
+    table(
+      board,
+      players.filter((player) => boardOf(player) === board),
+    ),
+  );
 }
 
 // In full, these three would push the last column off a phone's screen.
 const SHORTENED = ["Won", "Drawn", "Lost"];
+/** @param {string} title */
 const heading = (title) =>
-  html("th", { scope: "col", "aria-label": title }, SHORTENED.includes(title) ? html("abbr", { title }, title[0]) : title);
+  html(
+    "th",
+    { scope: "col", "aria-label": title },
+    SHORTENED.includes(title) ? html("abbr", { title }, title[0]) : title,
+  );
 
+/** @type {(board: string, players: PlayerStatistics[]) => HTMLElement[]} */
 function table(board, players) {
   const headings = ["Player", ...Object.keys(COLUMNS)].map(heading);
   const rows = players.map((player) => {
@@ -52,7 +72,8 @@ function table(board, players) {
   return [html("div", frame, whole), html("p", { class: "quiet footnote" }, best)];
 }
 
-// Read from the console when it is opened, and again next time if that failed.
+// A section whose contents are fetched when it is opened, and again next time if that failed.
+/** @type {(path: string, summary: string | Node[], contents: (path: string) => Promise<Node | Node[]>) => HTMLElement} */
 function folded(path, summary, contents) {
   const body = html("div");
   const details = html("details", { open: unfolded.has(path) }, html("summary", {}, summary), body);
@@ -64,7 +85,9 @@ function folded(path, summary, contents) {
   return details;
 }
 
+/** @param {string} path */
 async function gamesOf(path) {
+  /** @type {{ games: PastGame[], names: string[] }} */
   const { games, names } = await read(path);
   return games.map((game) => {
     const title = `Game ${game.game}: ${outcome(game, names)}`;
@@ -73,9 +96,10 @@ async function gamesOf(path) {
   });
 }
 
+/** @param {PastMatch} match */
 function matchCard(match) {
-  const side = (index) =>
-    html("bdi", { class: match.winner === index + 1 && "winner" }, match.names[index]);
+  /** @param {number} index */
+  const side = (index) => html("bdi", { class: match.winner === index + 1 && "winner" }, match.names[index]);
   const when = new Date(match.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const helped = [match.hinted && "hinted", match.taken_back && "row taken back"];
   const facts = [when, boardInWords(match.terms.board), STATES[match.state], ...helped];
@@ -88,24 +112,28 @@ function matchCard(match) {
 }
 
 // A card whose match has not changed is kept, with whatever is unfolded in it.
+/** @param {PastMatch} match */
 function cardOf(match) {
   const drawnFrom = JSON.stringify([match, match.ended === null && progress]);
   const kept = cards.get(match.match);
   if (kept?.drawnFrom !== drawnFrom || kept.card.querySelector(".refusal")) {
     cards.set(match.match, { drawnFrom, card: matchCard(match) });
   }
-  return cards.get(match.match).card;
+  return must(cards.get(match.match)).card;
 }
 
 async function wantedMatches() {
+  /** @type {MatchList} */
   let { matches, more } = await read("/api/history");
-  while (more && matches.at(-1).match > oldestWanted) {
-    const page = await read(`/api/history?before=${matches.at(-1).match}`);
+  while (more && must(matches.at(-1)).match > oldestWanted) {
+    /** @type {MatchList} */
+    const page = await read(`/api/history?before=${must(matches.at(-1)).match}`);
     [matches, more] = [[...matches, ...page.matches], page.more];
   }
   return { matches, more };
 }
 
+/** @param {PastMatch} oldest */
 function olderButton(oldest) {
   function onclick() {
     oldestWanted = oldest.match - 1;
@@ -114,28 +142,32 @@ function olderButton(oldest) {
   return html("li", {}, html("button", { type: "button", onclick }, "Older matches"));
 }
 
-function contents([{ matches, more }, { players }]) {
+/** @type {(found: [MatchList, { players: PlayerStatistics[] }]) => HTMLElement[]} */
+function panelContents([{ matches, more }, { players }]) {
   if (matches.length === 0) return [html("p", { class: "quiet" }, "No match has been played yet.")];
-  const list = html("ul", { class: "matches" }, matches.map(cardOf), more && olderButton(matches.at(-1)));
+  const list = html("ul", { class: "matches" }, matches.map(cardOf), more && olderButton(must(matches.at(-1))));
   return [html("h2", {}, "Players"), ...statistics(players), html("h2", {}, "Matches"), list];
 }
 
 async function refresh() {
   if (!isShown("history")) return;
-  const reading = ++readings;
+  const refreshNumber = ++refreshes;
+  /** @type {Error | [MatchList, { players: PlayerStatistics[] }]} */
   const found = await Promise.all([wantedMatches(), read("/api/players")]).catch((error) => error);
-  if (reading !== readings) return;
+  if (refreshNumber !== refreshes) return;
   const [panel, focused] = [byId("history"), document.activeElement];
   const { scrollTop } = panel;
-  panel.replaceChildren(...(found instanceof Error ? [refusal(found)] : contents(found)));
+  panel.replaceChildren(...(found instanceof Error ? [refusal(found)] : panelContents(found)));
   panel.scrollTop = scrollTop;
-  if (panel.contains(focused)) focused.focus({ preventScroll: true });
+  if (focused instanceof HTMLElement && panel.contains(focused)) focused.focus({ preventScroll: true });
 }
 
-const refreshOnNews = onChange((...news) => {
+const refreshOnNews = onChange((/** @type {unknown[]} */ ...news) => {
   progress = news;
   if (news.length > 0) refresh();
 });
 onShow(refresh);
-on("state", ({ phase, game, scores, voided }) => refreshOnNews(phase === "menu", phase === "reveal", game, scores, voided));
+on("state", ({ phase, game, scores, voided }) =>
+  refreshOnNews(phase === "menu", phase === "reveal", game, scores, voided),
+);
 on("fault", () => refreshOnNews()); // so that the console's return is news

@@ -1,35 +1,44 @@
 // Which row waits for pegs, and what each hole holds once the pegs that were sent have arrived.
 
-import { LAYING_ROW, PLACES, holeName, holes } from "./board.js";
-import { on, tell } from "./link.js";
+import { holeName, holeNamed, holes, places } from "./board.js";
+import { state, tell } from "./link.js";
 import { EMPTY } from "./pegs.js";
 
-export let state;
+/** @type {Map<string, { colour: string }>} */
 const onItsWay = new Map(); // pegs that were sent, and that the console has not yet shown
 
-export const holding = (name) => onItsWay.get(name)?.colour ?? holes.get(name).holds;
+/** @param {string} name */
+export const holding = (name) => onItsWay.get(name)?.colour ?? holeNamed(name).holds;
+/** @param {string} name */
 export const isVacant = (name) => [EMPTY, "?hidden"].includes(holding(name));
-export const namesIn = (row) => PLACES.map((place) => holeName(row, place));
+/** @param {number} row */
+export const namesIn = (row) => places().map((place) => holeName(row, place));
 
-const wantedRow = () => holes.get(Object.keys(state.wanted)[0])?.row;
-const waitingRow = () => ({ code: LAYING_ROW, guess: state.row, calibrate: wantedRow() })[state.phase];
-export const liveRow = () => (state.moving_code || state.other_board ? undefined : waitingRow());
+export const liveRow = () => state().live_row;
 
-// With keys by hand, a row is played from its ok on.
-export const isPlayed = (row) => row <= state.played.length || (state.phase === "keys" && row === state.row);
-
-async function send(request, pegs) {
-  const sent = Object.entries(pegs).map(([name, colour]) => [name, { colour }]);
-  sent.forEach(([name, peg]) => onItsWay.set(name, peg));
-  await tell(request);
-  sent.forEach(([name, peg]) => onItsWay.get(name) === peg && onItsWay.delete(name));
+export function liveHoles() {
+  const row = liveRow();
+  return row ? namesIn(row) : [];
 }
 
+// With keys by hand, a row is played from its ok on.
+/** @param {number} row */
+export const isPlayed = (row) => row <= state().played.length || (state().phase === "keys" && row === state().row);
+
+/** @type {(request: ConsoleRequest, pegs: Record<string, string>) => Promise<void>} */
+async function send(request, pegs) {
+  const sent = Object.entries(pegs).map(([name, colour]) => ({ name, colour }));
+  for (const peg of sent) onItsWay.set(peg.name, peg);
+  await tell(request);
+  for (const peg of sent) if (onItsWay.get(peg.name) === peg) onItsWay.delete(peg.name);
+}
+
+/** @param {string[]} names */
 const emptied = (names) => Object.fromEntries(names.map((name) => [name, EMPTY]));
 
-// With the turn, so that a peg which crosses with another page's ok does not land in a played row.
-export const put = (pegs) => send({ do: "put", pegs, turn: state.turn }, pegs);
+// The turn is sent too, so that the console refuses a peg that arrives just after another page's ok.
+/** @param {Record<string, string>} pegs */
+export const put = (pegs) => send({ do: "put", pegs, turn: state().turn }, pegs);
+/** @param {string[]} names */
 export const takeOut = (names) => put(emptied(names));
-export const clearBoard = () => send({ do: "clear", turn: state.turn }, emptied([...holes.keys()]));
-
-on("state", (latest) => (state = latest));
+export const clearBoard = () => send({ do: "clear", turn: state().turn }, emptied([...holes.keys()]));

@@ -1,27 +1,33 @@
-// The line to the console. It reconnects by itself, and the console then says everything again.
+// The WebSocket to the console. It reconnects by itself, and the console then sends everything again.
 
-import { byId } from "./dom.js";
+import { byId, must } from "./dom.js";
 import { pageKey } from "./memory.js";
 
 const TOO_MANY_PAGES = 1013;
 const LOST = "The console does not answer; trying again.";
 const KEY = pageKey();
+/** @type {{ [Type in keyof Messages]: ((message: Messages[Type]) => unknown)[] }} */
 const listeners = { hello: [], state: [], readings: [], preferences: [], fault: [] };
+/** @type {Map<number, (answer: Answer) => void>} */
 const awaited = new Map();
+/** @type {WebSocket} */
 let socket;
 let lastId = 0;
-let greeting;
-let toastTimer;
+let greeting = ""; // the first `hello`, as text
+let toastTimer = 0;
+/** @type {StateMessage | undefined} */
+let latest;
 
+// The newest state. Call it only once `hasState` is true, as it is in any listener to the state.
+export const state = () => must(latest);
+export const hasState = () => latest !== undefined;
+
+/** @type {<Type extends keyof Messages>(type: Type, listener: (message: Messages[Type]) => unknown) => unknown} */
 export const on = (type, listener) => listeners[type].push(listener);
 
-function hear(message) {
-  if (message.type === "answer") {
-    awaited.get(message.id)?.(message);
-    awaited.delete(message.id);
-  } else {
-    listeners[message.type]?.forEach((listener) => listener(message));
-  }
+/** @type {<Type extends keyof Messages>(type: Type, message: Messages[Type]) => void} */
+function hear(type, message) {
+  for (const listener of listeners[type] ?? []) listener(message);
 }
 
 export function connect(delay = 250) {
@@ -34,20 +40,24 @@ export function connect(delay = 250) {
       if (greeting) return greeting === data || location.reload();
       greeting = data;
     }
-    hear(message);
+    if (message.type === "state") latest = message;
+    if (message.type !== "answer") return hear(message.type, message);
+    awaited.get(message.id)?.(message);
+    awaited.delete(message.id);
   };
   socket.onclose = async ({ code }) => {
-    awaited.forEach((settle) => settle({ error: LOST }));
+    for (const settle of awaited.values()) settle({ error: LOST });
     awaited.clear();
     const crowded = "Too many pages are open on this console; close one.";
-    hear({ type: "fault", sentence: code === TOO_MANY_PAGES ? crowded : LOST });
+    hear("fault", { sentence: code === TOO_MANY_PAGES ? crowded : LOST });
     // With a new token, the server's own refusal says how to get in again.
-    if ((await fetch("/api/state").catch(() => ({}))).status === 401) location.reload();
+    if ((await fetch("/api/state").catch(() => null))?.status === 401) location.reload();
     setTimeout(() => connect(Math.min(2 * delay, 3000)), delay);
   };
 }
 
 // Resolves to the console's answer: its `error`, and perhaps the `field` of the form that is at fault.
+/** @type {(request: ConsoleRequest) => Promise<Answer>} */
 export function answerTo(request) {
   if (socket.readyState !== WebSocket.OPEN) return Promise.resolve({ error: LOST });
   socket.send(JSON.stringify({ ...request, id: ++lastId }));
@@ -55,21 +65,25 @@ export function answerTo(request) {
 }
 
 // Resolves to why the request was refused, or to null.
+/** @param {ConsoleRequest} request */
 export const ask = async (request) => (await answerTo(request)).error;
 
 // Like `ask`, and shows the refusal.
+/** @param {ConsoleRequest} request */
 export async function tell(request) {
   const refusal = await ask(request);
   if (refusal) toast(refusal);
   return refusal;
 }
 
+/** @param {string} sentence */
 export function toast(sentence) {
   byId("toast").textContent = sentence;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (byId("toast").textContent = ""), 5000);
 }
 
+/** @type {<Data>(path: string) => Promise<Data>} */
 export async function read(path) {
   const response = await fetch(path).catch(() => null);
   const data = await response?.json().catch(() => null);

@@ -31,9 +31,9 @@ on("hello", ({ hands, hold, colours }) => {
   handlePointers();
   handleKeys();
 });
-on("state", ({ phase, maker, moving_code: moving }) => {
+on("state", ({ phase, maker, to_move: toMove }) => {
   mark(document.body, "data-phase", phase);
-  mark(document.body, "data-turn", maker && (phase === "guess" && !moving ? 3 - maker : maker));
+  mark(document.body, "data-turn", toMove ?? maker);
 });
 on("fault", () => mark(document.body, "data-phase", "fault"));
 

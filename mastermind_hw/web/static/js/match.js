@@ -1,22 +1,25 @@
 // The match panel once a match is on: its terms while playing, and the review when a game ends.
 
-import { byId, html, onChange, write } from "./dom.js";
+import { allIn, byId, html, onChange, write } from "./dom.js";
 import { on } from "./link.js";
 import { reviewAt } from "./review.js";
 import { show } from "./tabs.js";
 import { spelt, termsInWords } from "./words.js";
 
+/** @type {(terms: Terms | null) => void} */
 const paintTerms = onChange((terms) => {
   const tags = terms ? termsInWords(terms) : ["Calibration"];
   byId("terms").replaceChildren(...tags.map((tag) => html("li", {}, tag)));
 });
 
-// `telling` is whatever sets one ended game apart from another, for a page that was away in between.
-const paintReview = onChange((game, ...telling) => {
+// The further arguments tell one ended game from another, for a page that was disconnected in between.
+/** @type {(game: number | false | null, ...identity: unknown[]) => void} */
+const paintReview = onChange((game) => {
   const parts = game ? [html("h2", {}, `Review of game ${game}`), reviewAt("/api/review")] : [];
   byId("latest-review").replaceChildren(...parts);
 });
 
+/** @type {(...view: boolean[]) => void} */
 const backToTop = onChange(() => byId("match").scrollTo({ top: 0 }));
 
 byId("to-panel").addEventListener("click", () => show("match"));
@@ -24,7 +27,7 @@ byId("to-panel").addEventListener("click", () => show("match"));
 on("hello", ({ board, code, colours }) => {
   write(byId("most-keys"), spelt(board.holes));
   write(byId("last-colour"), String(colours.length));
-  for (const words of document.querySelectorAll(".code-in-row")) words.hidden = code !== "row";
+  for (const words of allIn(document, ".code-in-row")) words.hidden = code !== "row";
 });
 
 on("state", (state) => {

@@ -1,5 +1,6 @@
-// Small things that outlast a reload. A browser that blocks storage throws at the mere mention of it.
+// Small things that outlast a reload. A browser that blocks storage throws on any access to it.
 
+/** @type {(name: string, value: unknown) => void} */
 export function remember(name, value) {
   try {
     localStorage.setItem(name, JSON.stringify(value));
@@ -13,16 +14,17 @@ export function pageKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   const fresh = [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
   try {
-    if (!/^[0-9a-f]{32}$/.test(sessionStorage.getItem("page"))) sessionStorage.setItem("page", fresh);
-    return sessionStorage.getItem("page");
+    if (!/^[0-9a-f]{32}$/.test(sessionStorage.getItem("page") ?? "")) sessionStorage.setItem("page", fresh);
+    return sessionStorage.getItem("page") ?? fresh;
   } catch {
     return fresh;
   }
 }
 
+/** @type {<Value>(name: string) => Value | null} */
 export function recall(name) {
   try {
-    return JSON.parse(localStorage.getItem(name));
+    return JSON.parse(localStorage.getItem(name) ?? "null");
   } catch {
     return null;
   }

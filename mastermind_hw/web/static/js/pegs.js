@@ -1,11 +1,12 @@
 // How a peg and a key look. Each carries a letter or a shape as well as its colour.
 
-import { html, mark, write } from "./dom.js";
+import { html, mark, must, write } from "./dom.js";
 import { on } from "./link.js";
 import { keysInWords } from "./words.js";
 
 export const EMPTY = "-";
-const DOUBTS = {
+/** @type {Record<string, { look: string, mark: string, words: string }>} */
+const NON_COLOURS = {
   [EMPTY]: { look: "empty", mark: "", words: "empty" },
   "?hidden": { look: "hidden", mark: "?", words: "hidden" },
   "?unsure": { look: "unsure", mark: "~", words: "unsure" },
@@ -13,31 +14,40 @@ const DOUBTS = {
   "?unread": { look: "empty", mark: "", words: "not read" },
   "?dead": { look: "dead", mark: "×", words: "no answer" },
 };
+/** @type {Map<string, ColourLook>} */
 let colours = new Map();
 
 on("hello", (hello) => (colours = new Map(hello.colours.map((colour) => [colour.name, colour]))));
 
-export const isColour = (name) => Boolean(name) && !Object.hasOwn(DOUBTS, name);
-export const inWords = (name) => (isColour(name) ? name : DOUBTS[name].words);
+/** @param {string | undefined} name */
+export const isColour = (name) => !!name && !Object.hasOwn(NON_COLOURS, name);
+/** @param {string} name */
+export const inWords = (name) => (isColour(name) ? name : NON_COLOURS[name].words);
 
 // Without a calibration the console is unsure of every hole, which is no sign of a peg.
+/** @type {(seen: string, calibrated: boolean) => string} */
 export const asKnown = (seen, calibrated) => (seen === "?unsure" && !calibrated ? "?unread" : seen);
 
-export function dress(element, name) {
+/** @type {(element: HTMLElement, name: string) => HTMLElement} */
+export function drawPeg(element, name) {
   // A past match may hold a colour that the configuration has since lost.
   const lost = { look: "grey", mark: name.slice(0, 2) };
-  const style = isColour(name) ? (colours.get(name) ?? lost) : DOUBTS[name];
+  /** @type {{ look: string, mark: string, own?: string | null }} */
+  const style = isColour(name) ? (colours.get(name) ?? lost) : NON_COLOURS[name];
   mark(element, "data-look", style.own ? "own" : style.look);
   element.style.setProperty("--own", style.own ?? "");
   write(element, style.mark);
   return element;
 }
 
-export const peg = (name) => dress(html("span", { class: "peg", "aria-hidden": "true" }), name);
+/** @param {string} name */
+export const peg = (name) => drawPeg(html("span", { class: "peg", "aria-hidden": "true" }), name);
 
+/** @param {string[]} names */
 export const pegRow = (names) =>
   html("span", { class: "pegs", role: "img", "aria-label": names.map(inWords).join(", ") }, names.map(peg));
 
+/** @type {(keys: Keys, holes: number) => HTMLElement} */
 export function keyRow(keys, holes) {
   const [red, white] = keys;
   const kinds = [...Array(holes).keys()].map((place) => (place < red ? "red" : place < red + white && "white"));
@@ -46,9 +56,10 @@ export function keyRow(keys, holes) {
 }
 
 // The console shows a key as pure red or neutral white, and nothing else that way.
+/** @type {(led: HTMLElement, colour: string) => void} */
 export function shine(led, colour) {
   if (led.dataset.colour === colour) return;
-  const [red, green, blue] = colour.match(/\w\w/g).map((channel) => parseInt(channel, 16));
+  const [red, green, blue] = must(colour.match(/\w\w/g)).map((channel) => parseInt(channel, 16));
   const level = Math.max(red, green, blue);
   led.dataset.colour = colour;
   led.style.setProperty("--light", level ? colour : "");

@@ -1,19 +1,38 @@
 // The preferences. Each is sent as it is changed, so a refusal can stand beside its own field.
 
-import { byId, html, mark, write } from "./dom.js";
+import { byId, checked, html, mark, must, write } from "./dom.js";
 import { ask, on } from "./link.js";
 
+/**
+ * How one kind of preference is drawn and read.
+ * @template Value
+ * @template {HTMLInputElement | HTMLSelectElement} [Control=HTMLInputElement]
+ * @typedef {{
+ *   build(field: PreferenceField<Value>): Control[],
+ *   read(controls: Control[], edited: Control, former: Value): Value,
+ *   fill(control: Control, value: Value, index: number): unknown,
+ *   words(value: Value): string,
+ *   readsOut?: boolean,
+ * }} Kind
+ */
+
+/** @type {Map<string, (field: PreferenceField) => void>} */
 const rows = new Map();
+/** @type {string | null} */
 let notSaved = null; // the console's sentence, while its disk lacks a change that is in force
 
+/** @type {(scale: number) => Kind<number>} */
 const percent = (scale) => ({
-  build: ({ least, most }) => [html("input", { type: "range", min: least * scale, max: most * scale, step: 5 })],
+  build: ({ least = 0, most = 1 }) => [
+    html("input", { type: "range", min: least * scale, max: most * scale, step: 5 }),
+  ],
   read: ([slider]) => slider.valueAsNumber / scale,
-  fill: (slider, value) => (slider.value = value * scale),
+  fill: (slider, value) => (slider.valueAsNumber = value * scale),
   words: (value) => `${Math.round(value * scale)}%`,
   readsOut: true,
 });
 
+/** @type {(whenOn: boolean) => Kind<boolean>} */
 const toggle = (whenOn) => ({
   build: () => [html("input", { type: "checkbox", role: "switch" })],
   read: ([box]) => box.checked === whenOn,
@@ -21,34 +40,48 @@ const toggle = (whenOn) => ({
   words: (value) => (value === whenOn ? "on" : "off"),
 });
 
+/** @type {Kind<string[]>} */
+const NAMES = {
+  build: ({ value }) =>
+    value.map((_, index) =>
+      html("input", {
+        class: `player-${index + 1}`,
+        "aria-label": `Name of player ${index + 1}`,
+        autocomplete: "off",
+        enterkeyhint: "done",
+      }),
+    ),
+  // The other name goes as the console has it: its box may hold one that was refused.
+  read: (boxes, edited, names) => boxes.map((box, index) => (box === edited ? box.value : names[index])),
+  fill: (box, names, index) => (box.value = names[index]),
+  words: (names) => names.join(" and "),
+};
+
+/** @type {Kind<string, HTMLSelectElement>} */
+const CHOICE = {
+  build: ({ options = [] }) => [
+    html(
+      "select",
+      {},
+      options.map((name) => html("option", { value: name }, name)),
+    ),
+  ],
+  read: ([list]) => list.value,
+  fill: (list, value) => (list.value = value),
+  words: (value) => value,
+};
+
+/** @type {Record<string, Kind<unknown, HTMLInputElement | HTMLSelectElement>>} */
 const KINDS = {
-  names: {
-    build: ({ value }) =>
-      value.map((_, index) =>
-        html("input", {
-          class: `player-${index + 1}`,
-          "aria-label": `Name of player ${index + 1}`,
-          autocomplete: "off",
-          enterkeyhint: "done",
-        }),
-      ),
-    // The other name goes as the console has it: its box may hold one that was refused.
-    read: (boxes, edited, names) => boxes.map((box, index) => (box === edited ? box.value : names[index])),
-    fill: (box, names, index) => (box.value = names[index]),
-    words: (names) => names.join(" and "),
-  },
-  choice: {
-    build: ({ options }) => [html("select", {}, options.map((name) => html("option", { value: name }, name)))],
-    read: ([list]) => list.value,
-    fill: (list, value) => (list.value = value),
-    words: (value) => value,
-  },
+  names: NAMES,
+  choice: CHOICE,
   share: percent(100),
   percent: percent(1),
   switch: toggle(true),
   "off-switch": toggle(false),
 };
 
+/** @type {(first: PreferenceField) => (newer: PreferenceField) => void} */
 function newRow(first) {
   const { key, title, help } = first;
   const kind = KINDS[first.kind];
@@ -61,13 +94,16 @@ function newRow(first) {
   let field = first;
 
   function paint() {
-    controls.forEach((control, index) => typedIn.has(control) || kind.fill(control, field.value, index));
+    for (const [index, control] of controls.entries()) {
+      if (!typedIn.has(control)) kind.fill(control, field.value, index);
+    }
     if (kind.readsOut && !typedIn.size) write(amount, kind.words(field.value));
     back.hidden = !field.changed;
     write(back, `Back to ${kind.words(field.configured)}`);
     mark(back, "aria-label", `${title}: ${back.textContent}`);
   }
 
+  /** @type {(value: unknown, edited: (HTMLInputElement | HTMLSelectElement)[]) => Promise<void>} */
   async function send(value, edited) {
     const refused = await ask({ do: "prefer", changes: { [key]: value } });
     for (const control of edited) {
@@ -85,7 +121,7 @@ function newRow(first) {
     mark(control, "aria-describedby", refusal.id);
     control.addEventListener("input", () => {
       typedIn.add(control);
-      if (kind.readsOut) write(amount, kind.words(kind.read(controls)));
+      if (kind.readsOut) write(amount, kind.words(kind.read(controls, control, field.value)));
     });
     control.addEventListener("change", () => send(kind.read(controls, control, field.value), [control]));
   }
@@ -104,8 +140,12 @@ function newRow(first) {
   };
 }
 
+/** @param {PreferenceField[]} fields */
+export const preferredNames = (fields) =>
+  /** @type {string[]} */ (must(fields.find(({ key }) => key === "names")).value);
+
 on("preferences", ({ fields, locked, unsaved }) => {
-  byId("preference-fields").disabled = locked;
+  checked(byId("preference-fields"), HTMLFieldSetElement).disabled = locked;
   byId("preferences-locked").hidden = !locked;
   byId("preferences-open").hidden = locked;
   for (const words of byId("preference-fields").querySelectorAll(".refusal")) {
@@ -115,6 +155,6 @@ on("preferences", ({ fields, locked, unsaved }) => {
   write(byId("preferences-unsaved"), unsaved ?? "");
   for (const field of fields.filter(({ kind }) => kind in KINDS)) {
     if (!rows.has(field.key)) rows.set(field.key, newRow(field));
-    rows.get(field.key)(field);
+    rows.get(field.key)?.(field);
   }
 });

@@ -1,22 +1,26 @@
-// Asks before anything is done that a slip must not do. A question holds only for the turn in which it was put.
+// Asks for confirmation before an action that is hard to undo. The question closes when the turn changes.
 
-import { byId, mark, write } from "./dom.js";
+import { byId, checked, mark, write } from "./dom.js";
 import { on, toast } from "./link.js";
 
-const dialog = byId("question");
-let turn;
+/** @typedef {{ title: string, effect: string, yes: string }} Question */
+
+const dialog = checked(byId("question"), HTMLDialogElement);
+let turn = "";
 let pointedAt = 0; // how far down the screen
+/** @type {(turn: string) => unknown} */
 let onYes;
 
-// `deed` gets the turn, so that the console can refuse a yes that crosses with another page's move.
-export function askFirst({ title, effect, yes }, deed) {
+// `action` gets the turn, so that the console can refuse a yes that arrives just after another page's move.
+/** @type {(question: Question, action: (turn: string) => unknown) => void} */
+export function askFirst({ title, effect, yes }, action) {
   if (dialog.open) return;
   write(byId("question-title"), title);
   write(byId("question-effect"), effect);
   write(byId("yes"), yes);
   // Away from the pointer, so that no number of clicks in one place can say yes.
   mark(dialog, "data-at", pointedAt > innerHeight / 2 ? "top" : "bottom");
-  onYes = deed;
+  onYes = action;
   dialog.showModal();
 }
 

@@ -1,62 +1,75 @@
 // What each sensor reads: a map of the board, and the raw counts of the chosen hole.
 
-import { PLACES } from "./board.js";
-import { byId, html, mark, onChange } from "./dom.js";
+import { places } from "./board.js";
+import { byId, checked, html, mark, must, onChange } from "./dom.js";
 import { ask, on } from "./link.js";
-import { EMPTY, asKnown, dress, inWords, peg } from "./pegs.js";
+import { EMPTY, asKnown, drawPeg, inWords, peg } from "./pegs.js";
 import { isShown, onShow } from "./tabs.js";
 import { percent } from "./words.js";
 
 const CHANNELS = ["red", "green", "blue", "clear"];
 const UNREAD = { seen: "?unread", counts: null, sureness: null };
+/** @type {Map<string, HTMLElement>} */
 const cells = new Map();
+/** @type {(() => unknown)[]} */
 const listeners = [];
+/** @type {Record<string, HoleReading>} */
 let latest = {};
+/** @type {string[]} */
 let doubted = [];
 let calibrated = true;
-let unheard = false; // the board does not answer, so no reading is of now
+let boardIsSilent = false; // then every reading is out of date
 let watching = false;
-export let chosen;
+let chosen = "";
 
+export const chosenHole = () => chosen;
 export const sensors = () => [...cells.keys()];
+/** @param {() => unknown} listener */
 export const onChoice = (listener) => listeners.push(listener);
 
+/** @param {string} name */
 function choose(name) {
   chosen = name;
-  cells.forEach((cell, hole) => {
-    cell.setAttribute("aria-pressed", hole === name);
+  for (const [hole, cell] of cells) {
+    cell.setAttribute("aria-pressed", String(hole === name));
     cell.tabIndex = hole === name ? 0 : -1;
-  });
+  }
   paint();
-  listeners.forEach((listener) => listener());
+  for (const listener of listeners) listener();
 }
 
+/** @param {KeyboardEvent} event */
 function moveByArrow(event) {
-  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -PLACES.length, ArrowDown: PLACES.length }[event.key];
+  const step = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -places().length, ArrowDown: places().length }[event.key];
   const names = [...cells.keys()];
   const next = step && names[names.indexOf(chosen) + step];
   if (!next) return;
   event.preventDefault();
   choose(next);
-  cells.get(next).focus();
+  cells.get(next)?.focus();
 }
 
+/** @param {string[]} names */
 function build(names) {
+  /** @param {string} name */
   const rowOf = (name) => name.split(".")[0];
   for (const row of [...new Set(names.map(rowOf))].reverse()) {
     byId("readings").append(html("span", { "aria-hidden": "true" }, row));
     for (const name of names.filter((hole) => rowOf(hole) === row)) {
       cells.set(name, html("button", { type: "button", onclick: () => choose(name) }, peg(EMPTY)));
-      byId("readings").append(cells.get(name));
+      byId("readings").append(must(cells.get(name)));
     }
   }
   byId("readings").addEventListener("keydown", moveByArrow);
   choose(names[0]);
 }
 
+/** @type {(seen: string, isDoubted: boolean) => string} */
 const seenInWords = (seen, isDoubted) => `${inWords(seen)}${isDoubted ? ", doubted" : ""}`;
 
+/** @type {(name: string, reading: HoleReading, isDoubted: boolean, noCounts: string) => void} */
 const paintChosen = onChange((name, { seen, counts, sureness }, isDoubted, noCounts) => {
+  /** @type {(title: string, value: number, most: number, words: string | number) => HTMLElement[]} */
   const line = (title, value, most, words) => [
     html("dt", {}, title),
     html("dd", {}, html("meter", { class: title, value, max: most, "aria-label": title }), words),
@@ -72,13 +85,15 @@ const paintChosen = onChange((name, { seen, counts, sureness }, isDoubted, noCou
   );
 });
 
+/** @param {string} name */
 function readingOf(name) {
-  const reading = (!unheard && latest[name]) || UNREAD;
+  const reading = (!boardIsSilent && latest[name]) || UNREAD;
   return { ...reading, seen: asKnown(reading.seen, calibrated) };
 }
 
+/** @param {string} name */
 function whyNoCounts(name) {
-  if (unheard) return "No counts: the board does not answer.";
+  if (boardIsSilent) return "No counts: the board does not answer.";
   if (!latest[name]) return "Waiting for its counts.";
   return `No counts: ${latest[name].seen === "?dead" ? "its sensor does not answer" : "they could give a code away"}.`;
 }
@@ -87,15 +102,15 @@ function paint() {
   byId("readings").hidden = cells.size === 0;
   byId("hole-faults").hidden = cells.size === 0;
   if (cells.size === 0) {
-    const why = unheard ? "No readings: the board does not answer." : "Waiting for the readings.";
+    const why = boardIsSilent ? "No readings: the board does not answer." : "Waiting for the readings.";
     byId("reading").replaceChildren(html("p", { class: "quiet" }, why));
   }
   for (const [name, cell] of cells) {
     const { seen, counts, sureness } = readingOf(name);
     const words = seenInWords(seen, doubted.includes(name));
     mark(cell, "data-doubted", doubted.includes(name));
-    dress(cell.firstChild, seen);
-    cell.style.setProperty("--sure", seen === "?dead" ? 0 : (sureness ?? 0));
+    drawPeg(checked(cell.firstChild, HTMLElement), seen);
+    cell.style.setProperty("--sure", String(seen === "?dead" ? 0 : (sureness ?? 0)));
     const sure = sureness === null ? "" : `, ${percent(sureness)} sure`;
     const figures = counts ? `${sure}, counts ${counts.join(" ")}` : "";
     mark(cell, "aria-label", `Reading of ${name}: ${words}`);
@@ -111,8 +126,9 @@ on("readings", ({ holes }) => {
   paint();
 });
 
+/** @type {(boardIsSilent: boolean, doubted: string[], calibrated: boolean) => void} */
 const follow = onChange((...now) => {
-  [unheard, doubted, calibrated] = now;
+  [boardIsSilent, doubted, calibrated] = now;
   paint();
 });
 on("state", (state) => follow(state.notice === "link-lost", state.doubted, state.calibrated));

@@ -1,11 +1,12 @@
 // A look back at one game.
 
 import { chart } from "./chart.js";
-import { html } from "./dom.js";
+import { html, must } from "./dom.js";
 import { read } from "./link.js";
 import { keyRow, pegRow } from "./pegs.js";
 import { counted } from "./words.js";
 
+/** @type {(game: PastGame, names: string[]) => string} */
 export function outcome(game, names) {
   const [maker, breaker] = [names[game.maker - 1], names[game.breaker - 1]];
   const words = {
@@ -20,6 +21,7 @@ export function outcome(game, names) {
 }
 
 // What the game did to the score.
+/** @param {ReviewedGame} given */
 function earnings({ outcome: ending, points, names }) {
   const earner = points.findIndex(Boolean);
   const earned = earner >= 0 && `${names[earner]} got ${counted(points[earner], "point")}`;
@@ -28,27 +30,33 @@ function earnings({ outcome: ending, points, names }) {
   return earned ? `${earned} for that, and the game is replayed.` : "The game is replayed.";
 }
 
-// After wrong keys, a guess would be judged by what was never true. A hint is not the player's guess.
-const isJudged = (played, game) => played.review && !played.followed_hint && played.row <= (game.wrong_row ?? Infinity);
-const isUnfit = (played, game) => isJudged(played, game) && !played.review.could_be_code;
+// A guess is not judged if it came after wrong keys, or if it was the hint.
+/** @type {(played: PastRow, game: PastGame) => boolean} */
+const isJudged = (played, game) =>
+  !!played.review && !played.followed_hint && played.row <= (game.wrong_row ?? Infinity);
+/** @type {(played: PastRow, game: PastGame) => boolean} */
+const isUnfit = (played, game) => isJudged(played, game) && !played.review?.could_be_code;
 
-// Those on the row's own guess come first, and each has a line to itself.
+// The remarks under one row, each on its own line.
+/** @type {(played: PastRow, game: PastGame) => import("./dom.js").Child[]} */
 function remarksOn(played, game) {
   const { guess, review, right_keys: right } = played;
-  const better = isJudged(played, game) && review.better;
+  const better = isJudged(played, game) && review?.better;
   return [
-    right && html("div", { class: "wrong" }, "Wrong keys. The right ones: ", keyRow(right, guess.length)),
+    right && html("div", { class: "wrong" }, "Wrong keys. The right ones: ", keyRow(right, must(guess).length)),
     played.followed_hint && html("div", {}, "This guess was the hint."),
     isUnfit(played, game) && html("div", { class: "unfit" }, "This guess did not fit the earlier keys."),
     better && html("div", { class: "better" }, "A better guess: ", pegRow(better)),
   ].filter(Boolean);
 }
 
+/** @type {(played: PastRow, game: PastGame) => HTMLElement[]} */
 function tableRows(played, game) {
   const { row, guess, keys, review } = played;
+  /** @type {(...children: (Node | string)[]) => HTMLElement} */
   const cell = (...children) => html("td", {}, ...children);
   const number = html("th", { scope: "row" }, row);
-  if (!guess) return [html("tr", {}, number, html("td", { colspan: 3, class: "remark" }, "Out of time"))];
+  if (!guess || !keys) return [html("tr", {}, number, html("td", { colspan: 3, class: "remark" }, "Out of time"))];
   const left = review && cell(review.codes_left.toLocaleString("en-GB"));
   const cells = [number, cell(pegRow(guess)), cell(keyRow(keys, guess.length)), left];
   const line = html("tr", { "data-wrong": Boolean(played.right_keys) }, cells);
@@ -57,6 +65,7 @@ function tableRows(played, game) {
   return [line, html("tr", { class: "remark" }, cell(), html("td", { colspan: 3 }, remarks))];
 }
 
+/** @param {ReviewedGame} game */
 function verdict(game) {
   if (!game.code) return html("p", { class: "quiet" }, "Its code was never revealed.");
   const earned = earnings(game);
@@ -64,6 +73,7 @@ function verdict(game) {
   return html("div", { class: "verdict" }, pegRow(game.code), words);
 }
 
+/** @param {ReviewedGame} game */
 function review(game) {
   const reviewed = game.rows.some((row) => row.review);
   const titles = ["Row", "Guess", "Keys", ...(reviewed ? ["Codes left"] : [])];
@@ -76,16 +86,30 @@ function review(game) {
     html(
       "table",
       {},
-      html("thead", {}, html("tr", {}, titles.map((title) => html("th", { scope: "col" }, title)))),
-      html("tbody", {}, game.rows.flatMap((played) => tableRows(played, game))),
+      html(
+        "thead",
+        {},
+        html(
+          "tr",
+          {},
+          titles.map((title) => html("th", { scope: "col" }, title)),
+        ),
+      ),
+      html(
+        "tbody",
+        {},
+        game.rows.flatMap((played) => tableRows(played, game)),
+      ),
     ),
     Boolean(game.wrong_row) && html("p", { class: "quiet" }, misled),
   );
 }
 
-export const reviewOf = (path) => read(path).then(review);
+/** @param {string} path */
+export const reviewOf = async (path) => review(await read(path));
 
 // An element that fills itself in once the console has thought about the game.
+/** @param {string} path */
 export function reviewAt(path) {
   const place = html("div", {}, html("p", { class: "quiet" }, "Looking back at the game."));
   reviewOf(path).then(

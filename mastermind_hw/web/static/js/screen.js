@@ -3,14 +3,21 @@
 import { byId, html, mark, onChange, write } from "./dom.js";
 import { differsFromMenu, onFormChange } from "./form.js";
 import { on, toast } from "./link.js";
+import { preferredNames } from "./preferences.js";
 import { counted, minutes } from "./words.js";
 
-const HURRY = 10;
+/** @typedef {{ name: string, points: number, role: string, active: boolean }} PlayerCard */
+
+const HURRY_SECONDS = 10;
 const MOST_NAMED = 4;
+/** @type {string[]} */
 let usualNames = [];
+/** @type {Preset[]} */
 let presets = [];
+/** @type {StateMessage | null} */
 let latest = null; // null while the console does not answer
 
+/** @type {(players: PlayerCard[]) => void} */
 const paintScores = onChange((players) => {
   const cards = players.map(({ name, points, role, active }, index) =>
     html(
@@ -24,6 +31,7 @@ const paintScores = onChange((players) => {
   byId("scores").replaceChildren(...cards);
 });
 
+/** @type {(state: StateMessage, number: number) => PlayerCard} */
 function playerOf(state, number) {
   const makes = state.maker === number;
   const role = state.maker ? (makes ? "Codemaker" : "Codebreaker") : "";
@@ -32,10 +40,11 @@ function playerOf(state, number) {
     name: (state.terms?.names ?? usualNames)[number - 1],
     points: state.standing[number - 1],
     role: state.phase === "match-over" ? result : role,
-    active: { code: makes, keys: makes, guess: makes === state.moving_code }[state.phase] ?? result !== "",
+    active: state.to_move ? state.to_move === number : result !== "",
   };
 }
 
+/** @param {StateMessage} state */
 function where({ phase, game, row, terms, calibration }) {
   if (calibration) return `Calibration · step ${calibration.step} of ${calibration.steps}`;
   if (!terms) return "Menu";
@@ -44,17 +53,19 @@ function where({ phase, game, row, terms, calibration }) {
   return `Game ${game}${length}${row ? ` · Row ${row}` : ""}`;
 }
 
-// The sentence names these only while nothing else is more pressing.
-function ailments({ doubted, stuck_buttons: stuck, advice }) {
+// These get a line of their own, because the sentence names them only while it has nothing more urgent.
+/** @param {StateMessage} state */
+function healthWarnings({ doubted, stuck_buttons: stuck, advice }) {
   const holes = doubted.length > MOST_NAMED ? counted(doubted.length, "hole") : doubted.join(", ");
   const buttons = stuck.length && `Stuck button: ${stuck.join(", ")}.`;
   return [holes && `Doubted: ${holes}.`, buttons, advice].filter(Boolean).join(" ");
 }
 
 // The console speaks of its own menu, and knows nothing of the form.
+/** @param {StateMessage} state */
 function sentenceOf({ sentence, preset, simulator }) {
   const offer = preset && `Press ok to play ${presets[preset - 1].name}, or red and white for another match.`;
-  if (!offer || !differsFromMenu()) return sentence;
+  if (!preset || !offer || !differsFromMenu()) return sentence;
   const own = simulator
     ? "Press ok to play the match as it is set up in the form."
     : `Press ok on the console for ${presets[preset - 1].name}, or Start the match here for the one in the form.`;
@@ -66,7 +77,7 @@ const paintSentence = () => latest && write(byId("sentence"), sentenceOf(latest)
 onFormChange(paintSentence);
 on("hello", ({ form }) => ({ names: usualNames, presets } = form));
 on("preferences", ({ fields }) => {
-  usualNames = fields.find(({ key }) => key === "names").value;
+  usualNames = preferredNames(fields);
   if (latest) paintScores([playerOf(latest, 1), playerOf(latest, 2)]);
 });
 
@@ -77,12 +88,12 @@ on("state", (state) => {
   paintScores([playerOf(state, 1), playerOf(state, 2)]);
   write(byId("where"), where(state));
   paintSentence();
-  write(byId("ailments"), ailments(state));
+  write(byId("ailments"), healthWarnings(state));
   mark(byId("screen"), "data-notice", state.notice);
   const clock = byId("clock");
   clock.hidden = state.time_left === null;
   write(clock, minutes(state.time_left ?? 0));
-  mark(clock, "data-hurry", state.clock_runs && state.time_left <= HURRY);
+  mark(clock, "data-hurry", state.clock_runs && (state.time_left ?? 0) <= HURRY_SECONDS);
   mark(clock, "data-stopped", !state.clock_runs);
   byId("codes-left").hidden = state.codes_left === null;
   write(byId("codes-left"), `${counted(state.codes_left ?? 0, "code")} left`);

@@ -6,6 +6,7 @@ import { recall, remember } from "./memory.js";
 
 const VOLUME = 0.07;
 const toggle = byId("sound");
+/** @type {{ context: AudioContext, pitch: OscillatorNode, level: GainNode } | undefined} */
 let buzzer;
 let audible = false;
 let hertz = 0;
@@ -13,15 +14,16 @@ let hertz = 0;
 function switchOn() {
   if (buzzer || !audible || !navigator.userActivation?.hasBeenActive) return;
   const context = new AudioContext();
-  buzzer = { context, pitch: new OscillatorNode(context, { type: "triangle" }) };
-  buzzer.level = new GainNode(context, { gain: 0 });
+  const pitch = new OscillatorNode(context, { type: "triangle" });
+  buzzer = { context, pitch, level: new GainNode(context, { gain: 0 }) };
   buzzer.pitch.connect(buzzer.level).connect(context.destination);
   buzzer.pitch.start();
 }
 
+/** @param {number} tone */
 function sound(tone) {
   hertz = tone;
-  toggle.dataset.tone = tone;
+  toggle.dataset.tone = String(tone);
   switchOn();
   if (!buzzer) return;
   const { context, pitch, level } = buzzer;
@@ -29,9 +31,10 @@ function sound(tone) {
   level.gain.setTargetAtTime(tone && audible ? VOLUME : 0, context.currentTime, 0.004);
 }
 
+/** @param {boolean} wanted */
 function setAudible(wanted) {
   audible = wanted;
-  toggle.setAttribute("aria-pressed", wanted);
+  toggle.setAttribute("aria-pressed", String(wanted));
   sound(hertz);
 }
 

@@ -1,23 +1,28 @@
 // Which panel is on show. It is kept in the address, so that a reload keeps it.
 
-import { byId } from "./dom.js";
+import { allIn, byId, must } from "./dom.js";
 
-const tabs = [...byId("tabs").children];
-const nameOf = (tab) => tab.getAttribute("aria-controls");
+const tabs = allIn(byId("tabs"), "button");
+/** @param {HTMLElement} tab */
+const nameOf = (tab) => must(tab.getAttribute("aria-controls"));
+/** @type {(() => unknown)[]} */
 const listeners = [];
 
+/** @param {string} name */
 export const isShown = (name) => !byId(name).hidden;
+/** @param {() => unknown} listener */
 export const onShow = (listener) => listeners.push(listener);
 
+/** @param {string} name */
 export function show(name) {
   for (const tab of tabs) {
     const chosen = nameOf(tab) === name;
-    tab.setAttribute("aria-selected", chosen);
+    tab.setAttribute("aria-selected", String(chosen));
     tab.tabIndex = chosen ? 0 : -1;
     byId(nameOf(tab)).hidden = !chosen;
   }
   history.replaceState(null, "", name === "match" ? "/" : `/?panel=${name}`);
-  listeners.forEach((listener) => listener(name));
+  for (const listener of listeners) listener();
 }
 
 export function handleTabs() {
@@ -35,5 +40,5 @@ export function handleTabs() {
     });
   });
   const kept = new URLSearchParams(location.search).get("panel");
-  show(tabs.map(nameOf).includes(kept) ? kept : "match");
+  show(kept && tabs.map(nameOf).includes(kept) ? kept : "match");
 }

@@ -4,6 +4,7 @@ import { byId, html, onChange } from "./dom.js";
 import { on } from "./link.js";
 import { EMPTY, inWords, peg } from "./pegs.js";
 
+/** @type {(names: string[]) => void} */
 const paintTray = onChange((names) => {
   const pegs = names.map((name, index) => {
     const key = name === EMPTY ? 0 : index + 1;
@@ -14,6 +15,7 @@ const paintTray = onChange((names) => {
   byId("tray").replaceChildren(...pegs);
 });
 
+/** @param {string[]} colours */
 export function handleTray(colours) {
   on("state", (state) => {
     const terms = state.other_board ? null : state.terms;

@@ -2,22 +2,26 @@
 
 import { on, toast } from "./link.js";
 
+/** @type {(() => unknown)[]} */
 const waiting = [];
 let pressesUnderWay = 0;
 let answering = false;
+/** @type {string | null} */
 let fault = "The console has not answered yet.";
 
 function carryOn() {
-  while (waiting.length && !pressesUnderWay && !answering) waiting.shift()();
+  while (waiting.length && !pressesUnderWay && !answering) waiting.shift()?.();
 }
 
-export function inOrder(deed) {
+/** @param {() => unknown} action */
+export function inOrder(action) {
   if (fault) return toast(fault);
-  waiting.push(deed);
+  waiting.push(action);
   carryOn();
 }
 
 // Until the console has heard a button come up, its state does not yet say that it is answering.
+/** @param {Promise<unknown>} heard */
 export async function holdBackUntil(heard) {
   pressesUnderWay += 1;
   await heard;

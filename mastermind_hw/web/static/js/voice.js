@@ -8,6 +8,7 @@ const toggle = byId("voice");
 let speaking = false;
 let last = { text: "", number: 0 };
 
+/** @param {string} text */
 function say(text) {
   // Names are users' text, and some voices take commands in brackets.
   const utterance = new SpeechSynthesisUtterance(text.replace(/[[\]<>]/g, " ").trim());
@@ -18,9 +19,10 @@ function say(text) {
   speechSynthesis.speak(utterance);
 }
 
+/** @param {boolean} wanted */
 function setSpeaking(wanted) {
   speaking = wanted;
-  toggle.setAttribute("aria-pressed", wanted);
+  toggle.setAttribute("aria-pressed", String(wanted));
 }
 
 if (window.speechSynthesis) {
