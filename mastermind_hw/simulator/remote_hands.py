@@ -38,11 +38,11 @@ class RemoteHands:
         self.put = rig.hands.put
 
     def fault_kinds(self) -> list[dict[str, object]]:
-        told = ("field", "part", "setting", "healthy", "most")
-        return [{"do": name} | {key: getattr(fault, key) for key in told} for name, fault in FAULTS.items()]
+        keys = ("do", "field", "part", "setting", "healthy", "most")
+        return [{key: getattr(fault, key) for key in keys} for fault in FAULTS.values()]
 
     def faults(self) -> dict[str, object]:
-        return {fault.field: fault.shown(self._world.holes) for fault in FAULTS.values()}
+        return {fault.field: fault.shown(self._world) for fault in FAULTS.values()}
 
     def action(self, name: str, arguments: Mapping[str, object]) -> Callable[[], None]:
         if name in FAULTS:

@@ -26,7 +26,7 @@ _ADDRESSES_REMEMBERED = 256
 
 
 class AccessCheck:
-    """Who gets an answer: checks each request's rate, host, origin and token."""
+    """Checks each request's rate, host, origin and token."""
 
     def __init__(self, settings: WebSettings, token: Callable[[], str] | None) -> None:
         self._network, self._token = settings.network, token
@@ -59,7 +59,7 @@ class AccessCheck:
         return self._allowances[address]
 
     def _is_ours(self, host: str) -> bool:
-        """Against DNS rebinding: any name can be made to lead here, so only known names are answered."""
+        """Only known host names are answered, which prevents DNS rebinding."""
         found = _HOST.fullmatch(host)
         if not found:
             return False

@@ -1,4 +1,4 @@
-"""The listening socket, and a bound on what comes through it before it has made any request."""
+"""The listening socket, and the limits on connections that have not yet made a request."""
 
 import asyncio
 import errno
@@ -31,7 +31,7 @@ def listening_socket(settings: WebSettings) -> socket.socket:
     return listener
 
 
-class _TurnedAway(asyncio.Protocol):
+class _RefusedConnection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         transport.close()
 
@@ -44,7 +44,7 @@ class ConnectionLimiter:
 
     def admit(self, server: web.Server) -> asyncio.Protocol:
         if len(self._silent.union(server.connections)) >= limits.MOST_CONNECTIONS:
-            return _TurnedAway()
+            return _RefusedConnection()
         connection = server()
         self._silent.add(connection)
         asyncio.get_running_loop().call_later(limits.SILENT_AFTER, self._drop_if_silent, connection)

@@ -1,4 +1,4 @@
-"""A refusal that a phone can read. It stands alone, since the page's own files are refused too."""
+"""An HTML page for a refused request. It has its own style, since the static files are refused too."""
 
 import re
 from base64 import b64encode

@@ -1,8 +1,8 @@
 """The requests that a page may send. They are checked before they reach the loop's thread."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from mastermind_hw.board.holes import HOLE_COUNT, ROWS
 from mastermind_hw.controller.short_cuts import ShortCut
@@ -101,7 +101,9 @@ _Known = StartRequest | CalibrateRequest | ShortCutRequest | PreferRequest | Cho
 LoopRequest = _Known | ActionRequest
 Request = WatchRequest | LoopRequest
 
-_KNOWN: TypeAdapter[Request] = TypeAdapter(Annotated[WatchRequest | _Known, Field(discriminator="do")])
+_MODELS: dict[str, type[Request]] = {
+    do: model for model in get_args(WatchRequest | _Known) for do in get_args(model.__annotations__["do"])
+}
 
 
 class _Numbered(_Request):
@@ -110,19 +112,15 @@ class _Numbered(_Request):
 
 def parse(text: str | bytes) -> Request:
     try:
-        try:
-            return _KNOWN.validate_json(text)
-        except ValidationError as error:
-            if error.errors()[0]["type"] != "union_tag_invalid":
-                raise unreadable(error, skip=1) from None  # the place of each fault begins with the `do`
-            return ActionRequest.model_validate_json(text)
+        request = ActionRequest.model_validate_json(text)
+        return _MODELS[request.do].model_validate_json(text) if request.do in _MODELS else request
     except ValidationError as error:
         raise unreadable(error) from None
 
 
-def unreadable(error: ValidationError, skip: int = 0) -> BadInput:
+def unreadable(error: ValidationError) -> BadInput:
     fault = error.errors()[0]
-    where = ".".join(map(str, fault["loc"][skip:]))
+    where = ".".join(map(str, fault["loc"]))
     why = f"{quoted(where)}: {fault['msg']}" if where else fault["msg"]
     return BadInput("The request cannot be read", f"{why[:300]}.")
 

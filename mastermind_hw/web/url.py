@@ -1,4 +1,4 @@
-"""The way in: the page's address, its token, and both as a QR code."""
+"""The page's address, its token, and both as a QR code."""
 
 import io
 import re
@@ -28,7 +28,7 @@ def link_to(address: str, token: str | None) -> str:
 
 
 def token_in(folder: Path, renew: bool = False) -> str:
-    """Made on first use, and afresh if the file is damaged."""
+    """The folder's token. It is made on first use, and again if its file is damaged."""
     path, sibling = folder / TOKEN_FILE, _sibling_of(folder)
     try:
         if not renew and (kept := _kept_in(folder)):
@@ -64,7 +64,7 @@ class LiveToken:
         self._folder, self._token = folder, token_in(folder)
 
     def __call__(self) -> str:
-        with suppress(OSError):  # then the last one stands
+        with suppress(OSError):  # then the former token is kept
             self._token = _kept_in(self._folder) or self._token
         return self._token
 

@@ -125,7 +125,7 @@ function shieldCaption({ phase, row, terms, simulator, moving_code: moving, sett
   if (moving) return "Move it here";
   if (setter === "another") return "Set elsewhere";
   if (phase !== "code") return row ? "Code locked" : "";
-  // On a screen there is no looking at the code again, and keys by hand need it.
+  // A simulated code is hidden once it is locked, and the Codemaker needs it to give keys by hand.
   if (simulator && terms?.keys === "hand") return "Note it down";
   return isSensed(codeRow()) ? "Codemaker only" : "Lay it in row 1";
 }

@@ -26,7 +26,7 @@ export function pushDown(finger, button) {
   const lifted = new Promise((lift) => (own.lift = lift));
   const joined = new Promise((join) => (own.join = join));
   partner?.join(true);
-  // Only ok alone starts the form's match. With red or white it is the console's, as for taking a match up again.
+  // A press of ok alone starts the form's match. A chord with red or white goes to the console.
   const startOrPress = async () => ((await Promise.race([joined, lifted])) ? pressUntil(button, lifted) : start());
   /** @param {(value?: unknown) => void} done */
   const push = (done) => {

@@ -29,12 +29,12 @@ let fields = [];
 /** @type {Preset[]} */
 let presets = [];
 /** @type {string[]} */
-let usualNames = []; // those of players who have given none
+let usualNames = []; // the default names
 /** @type {string[]} */
-let ownNames = []; // the console's
+let ownNames = []; // the names in the console's preferences
 let calibrated = true; // while it is false, ok begins a calibration
 let shape = ""; // the fields and presets, as text
-let preset = 1; // the form's; it follows the console's menu
+let preset = 1; // the form's preset, which follows the console's menu
 let menuShows = 0;
 /** @type {Choices} */
 let changes = {}; // options that were set by hand; they outlast a step through the menu
@@ -129,7 +129,7 @@ function alterations() {
   return Object.fromEntries(Object.entries(choices()).filter(differs));
 }
 
-// Against the computer a person sits now first and now second, and their name goes with them.
+// Against the computer a person may be player 1 or 2, so their name moves to the right box.
 /** @param {string[]} players */
 function seatNames(players) {
   const seat = players[0] === players[1] ? null : players.indexOf("human");
@@ -184,7 +184,7 @@ function noteChange(target) {
   keepEntries();
 }
 
-// What was typed is kept, but only for the very form that it was typed into.
+// Keeps the entries through a reload, unless the form's fields or presets have changed.
 function keepEntries() {
   const names = PLAYERS.map((index) => nameBox(index).value);
   remember("form", { shape, preset, menuShows, changes, loneSeat, names });

@@ -84,7 +84,7 @@ function take(name) {
 /** @param {string} name */
 export function choose(name) {
   if (state().simulator?.half.includes(name))
-    put({ [name]: holding(name) }); // pushes it home
+    put({ [name]: holding(name) }); // seats it fully
   else take(name);
 }
 

@@ -32,7 +32,7 @@ const boardInWords = ({ holes, rows }) => `${holes} holes, ${rows} rows`;
 /** @param {Error} error */
 const refusal = (error) => html("p", { class: "refusal" }, error.message);
 
-// A table for each board: rows on one say nothing about rows on another.
+// One table for each size of board, since their numbers of rows cannot be compared.
 /** @param {PlayerStatistics[]} players */
 function statistics(players) {
   /** @param {PlayerStatistics} player */
@@ -170,4 +170,4 @@ onShow(refresh);
 on("state", ({ phase, game, scores, voided }) =>
   refreshOnNews(phase === "menu", phase === "reveal", game, scores, voided),
 );
-on("fault", () => refreshOnNews()); // so that the console's return is news
+on("fault", () => refreshOnNews()); // so that the history is read again when the console returns

@@ -47,7 +47,7 @@ export function moveRing(name) {
   place(name);
 }
 
-// From a hole, as from nowhere, Enter means ok.
+// Enter means ok both when a hole has the focus and when nothing has.
 export function focusRing() {
   if (ring) holeNamed(ring).element.focus({ preventScroll: true });
   else dropFocus();
@@ -60,7 +60,7 @@ export function nudgeRing(rows, places) {
   if (holes.has(next) && isSensed(holeNamed(next).row)) moveRing(next);
 }
 
-// A peg was put there. A full row, such as a reused one, is typed over from left to right.
+// Call after putting a peg there. A full row, such as a reused one, is typed over from left to right.
 /** @type {(name: string, replaced: boolean) => void} */
 export function moveRingPast(name, replaced) {
   const { row, place: at } = holeNamed(name);

@@ -61,7 +61,7 @@ function healthWarnings({ doubted, stuck_buttons: stuck, advice }) {
   return [holes && `Doubted: ${holes}.`, buttons, advice].filter(Boolean).join(" ");
 }
 
-// The console speaks of its own menu, and knows nothing of the form.
+// The console's sentence names its menu's preset, which is wrong once the form differs from that.
 /** @param {StateMessage} state */
 function sentenceOf({ sentence, preset, simulator }) {
   const offer = preset && `Press ok to play ${presets[preset - 1].name}, or red and white for another match.`;

@@ -1,4 +1,4 @@
-// On a phone the board scrolls between the screen and the tray. This brings into sight the current row.
+// On a phone the board scrolls between the screen and the tray. This keeps the current row in view.
 
 import { codeRow, holeNamed, rowElement } from "./board.js";
 import { byId, onChange } from "./dom.js";
