@@ -14,7 +14,7 @@ CTRL_C = 3
 
 
 class Bridge:
-    """The firmware's side of the conversation. It knows no rules and no colours."""
+    """The firmware's side of the protocol. It knows nothing of rules or colours."""
 
     def __init__(self) -> None:
         self._clock, self._usb, self._decoder, self._pins = Uptime(), Usb(), Decoder(), PicoPins()
@@ -27,11 +27,11 @@ class Bridge:
         self._watchdog = None
 
     def guard(self) -> None:
-        """Nothing stops a watchdog but a reset."""
+        """Starts the watchdog. Only a reset stops it again."""
         self._watchdog = machine.WDT(timeout=WATCHDOG_MS)
 
     def step(self) -> bool:
-        """Says whether there is more to do at once. After any exception the Pico starts afresh."""
+        """Returns whether there is more to do at once. Any exception resets the Pico."""
         if not self._watchdog:
             return self._step()
         self._watchdog.feed()
@@ -78,7 +78,7 @@ class Bridge:
     def _wire(self, wiring: bytes) -> None:
         if wiring != self._wiring or not self._parts:
             self._unwire()
-            # Collecting often packs the parts together. Strewn, they leave no room for anything long.
+            # Collect often while building the parts, or the heap fragments and large buffers no longer fit.
             gc.threshold(gc.mem_free() // 8)  # type: ignore[attr-defined]
             try:
                 self._parts = Parts(json.loads(wiring), self._pins, self._clock.now)
@@ -87,7 +87,7 @@ class Bridge:
                 self._complain(error)
                 return
             self._wiring = wiring
-            # Left to fill up, the heap is slow to search, and soon too strewn to hold a whole report.
+            # Keep collecting: a full heap is slow to search, and too fragmented for a whole report.
             gc.collect()
             gc.threshold(gc.mem_free() // 2)  # type: ignore[attr-defined]
         self._parts.begin()
@@ -127,7 +127,7 @@ def _build() -> bytes:
 
 
 def start() -> "Bridge | None":
-    """None for maintenance: the prompt, with Ctrl-C on and no watchdog, until the next reset."""
+    """Returns None for maintenance, which leaves the REPL with Ctrl-C on and no watchdog."""
     if MAINTENANCE_FILE in os.listdir():
         os.remove(MAINTENANCE_FILE)
         return None
@@ -136,7 +136,7 @@ def start() -> "Bridge | None":
         bridge = Bridge()
         bridge.step()
     except BaseException:
-        # Firmware that cannot take one step could never be told to let itself be replaced.
+        # Restore Ctrl-C: firmware that crashes at once could otherwise never be replaced.
         kbd_intr(CTRL_C)
         raise
     bridge.guard()

@@ -18,13 +18,13 @@ class PicoButtons:
         self.restart()
 
     def restart(self) -> None:
-        """What was pressed while no host listened is forgotten, and so is a button that is down now."""
+        """Forgets earlier presses. A button that is down now gives no edge until it is pressed again."""
         self.edges: list[Edge] = []
         self.first = 0  # the number of `edges[0]`
         self._down = [not level() for level in self._levels]
         self._unannounced = list(self._down)
         self._changed: list[int | None] = [None] * len(self._levels)
-        self._at_rest = -1  # the levels as bits, unless one is changing
+        self._at_rest = -1  # the levels as bits, or -1 while one is changing
 
     def step(self, now: int) -> None:
         levels = 0
@@ -48,7 +48,7 @@ class PicoButtons:
         self._at_rest = levels if self._changed.count(None) > last else -1
 
     def down_from_the_start(self) -> bytes:
-        """As entries among a report's faults."""
+        """The buttons that have been down since the restart, encoded for a report's faults."""
         if True not in self._unannounced:
             return b""
         return b"".join([bytes((BUTTON_SLOT + at, 1)) for at, down in enumerate(self._unannounced) if down])

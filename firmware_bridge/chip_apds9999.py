@@ -28,9 +28,7 @@ class Apds9999(ChipDriver):
         return control[0] == 0x06 and control[4] == 0x31 and control[5] == self._GAINS[exposure]
 
     def read(self, i2c: "I2C", counts: "Counts") -> bool:
-        data = i2c.readfrom_mem(
-            0x52, 0x07, 15
-        )  # the status, proximity and infrared, then green, blue and red
+        data = i2c.readfrom_mem(0x52, 0x07, 15)  # status, proximity, infrared, green, blue, red
         counts[0] = data[12] | data[13] << 8 | (data[14] & 15) << 16
         counts[1] = data[6] | data[7] << 8 | (data[8] & 15) << 16
         counts[2] = data[9] | data[10] << 8 | (data[11] & 15) << 16

@@ -21,7 +21,7 @@ class Veml3328(ChipDriver):
     settling_ms = 132
     # Gains of 1/3, 2/3, 2 and 4, from GAIN and SENS. Left out on purpose are:
     # - GAIN's code 3, which is the lowest gain by most sources and the highest by Linux;
-    # - the digital gain, which a frozen result might follow, and so pass its proof of life;
+    # - the digital gain, which might scale a frozen result and so make it pass the lamp test;
     # - the word 0, which by one source is what a brown-out leaves.
     _SETTINGS = (0x0040, 0x0440, 0x0400, 0x0800)
 
@@ -44,7 +44,7 @@ class Veml3328(ChipDriver):
         counts[2] = data[0] | data[1] << 8
         data = i2c.readfrom_mem(0x10, 0x04, 2)
         counts[3] = data[0] | data[1] << 8
-        # Only its settings tell darkness from a brown-out.
+        # A count of 0 may be darkness or a brown-out. Only the settings tell which.
         return counts[3] != 0 or _word(i2c, 0x00) in self._SETTINGS
 
     def can_give(self, counts: "Counts") -> bool:

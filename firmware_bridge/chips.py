@@ -1,4 +1,4 @@
-"""How each colour sensor is told from the others. Its driver, `chip_NAME.py`, is loaded only if needed."""
+"""How to recognise each colour sensor. Its driver, `chip_NAME.py`, is loaded only if needed."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,14 +20,14 @@ class Signature:
         return i2c.readfrom_mem(self.address, self._register, self._length)[0] in self._values
 
 
-# A row's number travels on the wire, so new rows go last.
+# Fault codes hold a row's index, so add new rows at the end.
 SIGNATURES = (
     Signature("tcs3472x", "TCS3472x", 0x29, 0xB2, (0x44, 0x4D, 0x10)),
     Signature("apds9999", "APDS-9999", 0x52, 0x06, range(0xC0, 0xD0)),
     Signature("apds9960", "APDS-9960", 0x39, 0x92, (0xAB, 0xA8, 0x9C)),
     Signature("ltr381", "LTR-381RGB", 0x53, 0x06, range(0xC0, 0xD0)),
     Signature("veml3328", "VEML3328", 0x10, 0x0C, (0x28,), length=2),
-    # Easily bought in the place of one of those.
+    # Chips without colour channels that are easily bought by mistake.
     Signature("", "APDS-9930", 0x39, 0x92, (0x39,)),
     Signature("", "LTR-390", 0x53, 0x06, range(0xB0, 0xC0)),
 )
@@ -35,7 +35,7 @@ DRIVEN = {signature.name: signature for signature in SIGNATURES if signature.nam
 
 
 class ChipDriver:
-    """What every driver shares. Each call of one is a bounded number of transfers, and none waits."""
+    """The base of the drivers. Each method makes a bounded number of transfers, and never waits."""
 
     name = ""
 

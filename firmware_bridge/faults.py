@@ -1,4 +1,4 @@
-"""Why a sensor gives no reading. These numbers travel on the wire."""
+"""Why a sensor gives no reading. These numbers are part of the protocol."""
 
 NONE = 0
 SILENT = 1  # its multiplexers answer, and it does not

@@ -49,7 +49,7 @@ class Multiplexers:
         self._open = path
 
     def hop(self, path: "Path") -> None:
-        """`connect` at a third of the cost, but a multiplexer that does not answer may raise any OSError."""
+        """Like `connect` at a third of the cost, but a silent multiplexer raises a plain OSError."""
         opened = self._open
         if not (self._flat and opened):
             self.connect(path)
@@ -61,7 +61,7 @@ class Multiplexers:
             self._open = path
 
     def connect_alone(self, path: "Path") -> None:
-        """Proves on the way that no other sensor is connected: two would answer as one, without any error."""
+        """Connects, and checks that no other sensor is: two would answer as one, with no error."""
         if path:
             self.connect(path[:-1])
             if self.answers(self._sensor_address):
@@ -72,7 +72,7 @@ class Multiplexers:
                 raise SensorFault(faults.GARBLED)
 
     def answers(self, address: int, tries: int = 3) -> bool:
-        """Over whatever is connected. A glitch looks like silence too, hence the tries."""
+        """Whether a connected device answers. It retries, because a glitch looks like silence."""
         for _ in range(tries):
             try:
                 self.i2c.readfrom(address, 1)
@@ -83,7 +83,7 @@ class Multiplexers:
         return False
 
     def recover(self, timed_out: bool) -> bool:
-        """Closes every channel, by RESET if nothing else will do. Says whether it came to that."""
+        """Closes every channel, with RESET as the last resort. Returns whether RESET was used."""
         self.in_order = not timed_out and self._close_all()
         if self.in_order:
             return False

@@ -41,7 +41,7 @@ class PicoServo:
         self.let_go()
 
     def let_go(self) -> None:
-        """A hand may move the shield from now on, so its position is forgotten too."""
+        """Stops the pulses. The position is forgotten, since a hand may now move the shield."""
         self._ramp = ServoRamp(*self._ends)
         self._goal = (0, 0)
         self._pulse = self._then = 0

@@ -20,16 +20,16 @@ if TYPE_CHECKING:
 
 I2C_HERTZ = 400_000
 I2C_TIMEOUT_US = 8000  # a line of the display takes 3 ms; three time-outs in a row must not hide a press
-# After so many plain reads, or so long with other work, the host has its turn.
+# The scan pauses for the host after this many plain reads, or this long with other work.
 SCAN_HOLES, SCAN_MS = 7, 8
 URGENT_SCAN_HOLES = 2  # while a verdict waits for the live row
-LONGEST_FLASH_MS = 900  # enough to prove every reading, as after a change of the room's light
+LONGEST_FLASH_MS = 900  # long enough to verify every reading, as when the room's light changes
 DISPLAY_TURN_MS = 100
 WAITING_STEP_MS = 250
 
 
 class PicoPins:
-    """The pins that were claimed, so that other wiring finds every pin idle."""
+    """Tracks the claimed pins, so that all can be released before a new wiring."""
 
     def __init__(self) -> None:
         self._claimed: list[int] = []
@@ -72,7 +72,7 @@ class Parts:
         self._buttons = PicoButtons([pins.input(number).value for number in wiring["buttons"]])
         self._lamps = [pins.output(number) for number in wiring["lamps"]]
         buses = {bus[0]: _bus(pins, bus[1], bus[2], bus[3], bus[4]) for bus in wiring["buses"]}
-        # Taken out, so that the sensors can have its room.
+        # Popped, to free its memory for the sensors.
         wires = [(slot, bus, tuple(map(tuple, path))) for slot, bus, path in wiring.pop("holes")]
         self._scanner = Scanner(wiring["chip"], buses, wires, self._light if self._lamps else None, clock)
         display = wiring["display"]
@@ -86,10 +86,10 @@ class Parts:
         self._scan_holes = SCAN_HOLES
         self._report, self._reporter = Report(), Reporter(self._scanner.sensors)
         self._obeyed: bytes | None = None  # the outputs of the last state
-        self._go_on = self._between_sensors  # bound once, since each binding is an object
+        self._go_on = self._between_sensors  # bound once, since each binding allocates
 
     def begin(self) -> None:
-        """A host has come. Until it says otherwise everything is at rest, and nothing old is reported."""
+        """A host has connected. Turns every output off, and drops old readings and presses."""
         self.rest(False)
         self._buttons.restart()
         self._reporter.forget()
@@ -107,13 +107,13 @@ class Parts:
             self._display.show(self._waiting_text if waiting else BLANK)
 
     def close(self) -> None:
-        """At once, for a reset or other wiring."""
+        """Turns everything off at once, before a reset or a new wiring."""
         self.rest(False)
         self._strip.step(0)
         self._scanner.close()
 
     def obey(self, body: bytes, now: int) -> bool:
-        """Says whether the state is valid. Most only repeat the last, and those are not even unpacked."""
+        """Applies a state, and returns whether it is valid. A repeat of the last is not unpacked."""
         outputs = body[COUNTERS:]
         if outputs != self._obeyed:
             try:
@@ -171,7 +171,7 @@ class Parts:
         return more
 
     def _between_sensors(self) -> bool:
-        """A few failing sensors take longer than a quick press lasts."""
+        """Polls the buttons, since a few failing sensors take longer than a quick press."""
         now = self._clock()
         self._buttons.step(now)
         return now < self._scan_until

@@ -7,7 +7,7 @@ _ROOMS = [bytearray(length) for length in range(17)]
 
 
 class PicoBus:
-    """One of a Pico's I2C controllers, on which every failed transfer raises, and none makes garbage.
+    """A Pico's I2C controller, wrapped so that every failure raises and no transfer allocates.
 
     On a refused data byte rp2's own `writeto` only gives a short count, and its `readfrom_mem` gives zeros.
     """

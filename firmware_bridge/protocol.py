@@ -1,4 +1,4 @@
-"""The wire between host and bridge, for both ends. docs/developing/protocol.md describes it."""
+"""The frames that host and bridge exchange. docs/developing/protocol.md describes them."""
 
 import binascii
 import struct
@@ -26,7 +26,7 @@ TROUBLE = ord("t")
 MAINTAIN_WORD = b"maintenance"
 LONGEST_BODY = 3067
 LONGEST_LINE = (LONGEST_BODY + 5) // 3 * 4 + 1
-SILENCE_MS = 1000  # without a state for this long, the bridge takes its host for gone
+SILENCE_MS = 1000  # after this long without a state, the bridge assumes that the host has gone
 BEACON_MS = 100
 LIT = 0x80
 BUTTON_SLOT = 0xF0  # plus its number: in a report's faults, a button that has been down since the wiring
@@ -48,7 +48,7 @@ def frame(kind: int, body: bytes = b"") -> bytes:
 
 
 class Encoder:
-    """Makes frames in room of its own, since a Pico is slow to find room for anything long."""
+    """Builds frames in preallocated buffers, since large allocations are slow on a Pico."""
 
     def __init__(self, longest_body: int) -> None:
         self._payload = memoryview(bytearray(longest_body + 5))
@@ -70,7 +70,7 @@ class Encoder:
 
 
 class Decoder:
-    """Finds whole frames in any bytes. `#` always begins anew, so a broken frame never spoils the next."""
+    """Extracts frames from a byte stream. `#` always starts one, so a broken frame never spoils the next."""
 
     def __init__(self) -> None:
         self.held: bytes | None = None  # the unfinished frame, never more than LONGEST_LINE

@@ -7,13 +7,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firmware_bridge.sensor import Sensor
 
-# Made at boot, while the heap still has room in one piece.
+# Allocated at boot, before the heap is fragmented.
 _READINGS = memoryview(bytearray(READING_SIZE * 65))
 _ENCODER = Encoder(16 + 4 * MOST_EDGES + len(_READINGS))  # with the head, stuck buttons and edges
 
 
 class Reporter:
-    """Packs the sensors' news for the host. What a lost report held is sent again."""
+    """Packs new readings and faults for the host. Readings in a lost report are sent again."""
 
     def __init__(self, sensors: "list[Sensor]") -> None:
         self._sensors = sensors
@@ -26,7 +26,7 @@ class Reporter:
             sensor.fresh = False
 
     def frame(self, report: Report, heard: int) -> memoryview:
-        """`report` has all but the sensors' part. `heard` is the number of the last one that arrived."""
+        """Adds the sensors' part to `report`. `heard` is the number of the last report that the host got."""
         if heard != self._sent_for:
             for sensor in self._sent:
                 sensor.fresh = sensor.fresh or sensor.current

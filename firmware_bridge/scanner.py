@@ -1,4 +1,4 @@
-"""The same file runs on the Pi and on the Pico."""
+"""Reads all the sensors in turn. This same file runs on the Pi and on the Pico."""
 
 from firmware_bridge import faults
 from firmware_bridge.chips import driver_of
@@ -30,7 +30,7 @@ class _LampGroup:
         self.since = 0
 
     def may_switch(self, now: int, settling_ms: int, longest_ms: int) -> bool:
-        """A sweep that has begun is finished first, so that even a slow bus sees every hole in a flash."""
+        """Lets a sweep finish first, so that even a slow bus reads every hole in one lamp state."""
         if self.lit == self.wanted:
             return False
         sweeping = settling_ms <= now - self.since < longest_ms
@@ -68,7 +68,7 @@ class Scanner:
         self._live: list[Sensor] = []
         self._live_row = 0
         self.exposure = 0
-        self.longest_flash_ms = LONGEST_FLASH_MS  # to which one may be stretched
+        self.longest_flash_ms = LONGEST_FLASH_MS  # how long a lamp switch may wait for a sweep
         self._sweep = iter(self.sensors)
         self._switch((self._rows, self._code))
 
@@ -91,7 +91,7 @@ class Scanner:
             self._tend_lamps(self._clock())
 
     def step(self, now: int, most: int = 1000, go_on: "Callable[[], bool]" = lambda: True) -> bool:
-        """Visits the live row, and at most `most` other sensors, if they are due. Says whether more may be.
+        """Visits the live row and up to `most` other due sensors. Returns whether more may be due.
 
         `go_on` is asked after the live row, and after every visit that was more than one plain read. Its no
         ends the step, once that has got past the live row.
@@ -112,7 +112,7 @@ class Scanner:
             self._switch_lamps(False, False)
 
     def _visit(self, sensors: "Iterator[Sensor]", now: int, most: int, go_on: "Callable[[], bool]") -> int:
-        """Those that are due. Gives what is left of `most`, or 0 if it stops short of the last."""
+        """Visits the due sensors. Returns what is left of `most`, or 0 if it stopped early."""
         for sensor in sensors:
             if sensor.due <= now:
                 plain = sensor.bus.in_order
@@ -128,7 +128,7 @@ class Scanner:
         return most
 
     def _reach(self, sensor: Sensor, now: int) -> bool:
-        """On a bus that is out of order. Says whether it is in order again."""
+        """Tries to recover the sensor's failed bus. Returns whether the bus works again."""
         bus = sensor.bus
         if now >= self._blocked_until[bus]:
             bus.recover(False)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from firmware_bridge.multiplexers import Multiplexers, Path
     from firmware_bridge.shapes import Chip, Counts
 
-REST_MS = 105  # after a reading; a slow bus or processor comes round later than that
+REST_MS = 105  # between readings; longer on a slow bus or processor
 DEAD_AFTER_MS = 1000
 DEAD_AFTER_FAILURES = 4
 RETRY_MS = 25
@@ -21,11 +21,11 @@ SET_ASIDE_MS = 4000
 SURVEY_MS = 5000
 
 _ASLEEP, _WOKEN, _RUNNING = 0, 1, 2
-_UNPROVEN: "tuple[int, ...]" = (1, 0) * 4  # bounds within which nothing lies
+_UNPROVEN: "tuple[int, ...]" = (1, 0) * 4  # bounds that no reading is within
 
 
 def _bounds(counts: "Counts") -> "tuple[int, ...]":
-    """The least and most of each within 3 counts and 1/64: less than a peg varies when it is put in again."""
+    """Bounds of 3 counts plus 1/64 around each count: less than a peg varies when it is put in again."""
     red, green, blue, clear = counts
     r, g, b, c = 3 + (red >> 6), 3 + (green >> 6), 3 + (blue >> 6), 3 + (clear >> 6)
     return red - r, red + r, green - g, green + g, blue - b, blue + b, clear - c, clear + c
@@ -41,8 +41,8 @@ class Sensor:
         self.bus, self._path, self._chip, self._clock = bus, path, chip, clock
         # The newest reading. Whoever takes it clears `fresh`.
         self.fresh = False
-        self.current = False  # taken at the exposure now in force, by a sensor that still lives
-        self.counts: Counts = [0, 0, 0, 0]  # the list is used again once a newer reading has its place
+        self.current = False  # read at the present exposure, and the sensor is alive
+        self.counts: Counts = [0, 0, 0, 0]  # the list is reused after the next reading
         self.began = 0
         self.lit = False
         self.fault = faults.NONE  # set while the sensor is dead
@@ -54,8 +54,8 @@ class Sensor:
         self._stage = _ASLEEP
         self._valid_from = 0
         self._read_at = 0
-        self._converted = False  # kept here, since any read may have cleared the chip's own flag
-        self._proven = [_UNPROVEN, _UNPROVEN]  # the bounds with the lamp off, and on
+        self._converted = False  # a conversion has ended; any read may clear the chip's own flag
+        self._proven = [_UNPROVEN, _UNPROVEN]  # bounds of the last verified reading, lamp off and on
         self._failures = self._failing_since = 0
         self._hangs = self._hung_at = 0
         self._found = faults.NONE  # what the last survey found in its place
@@ -82,7 +82,7 @@ class Sensor:
             self.due = self._valid_from
 
     def visit(self, now: int) -> bool:
-        """Says whether it was one plain read. A SensorFault or an OSError must be handed to `try_again`.
+        """Reads the sensor. Returns True for a plain read, with no setup or check. Errors go to `try_again`.
 
         A Pico does this 600 times a second. So it makes no object, and has no `try` or `for`, either of which
         would have MicroPython put its locals on the heap.
@@ -98,7 +98,7 @@ class Sensor:
         counts = self.bus.spare_counts
         ready = self._chip.read(self.bus.i2c, counts)
         if now - self._read_at < self._chip.cycle_ms and (counts == self.counts or not ready):
-            # The same result as last time, for all that can be told.
+            # Probably the same conversion as last time, so try again shortly.
             self._converted = self._converted or ready
             self.due = now + RETRY_MS
             return True
@@ -124,9 +124,9 @@ class Sensor:
         return plain
 
     def try_again(self, error: "SensorFault | OSError", now: int) -> None:
-        """Once, with a bounded number of transfers."""
+        """Recovers the bus and retries once, with a bounded number of transfers."""
         fault = self._recover(error, now)
-        # One that has lost its settings gets no second try: waking it again would pass for success.
+        # Do not retry a sensor that lost its settings: setting it up again would look like success.
         if fault not in (faults.HANGS, faults.BUS_BLOCKED) and self._stage != _ASLEEP:
             try:
                 self.visit(now)
@@ -150,7 +150,7 @@ class Sensor:
         self.due = now + (SET_ASIDE_MS if set_aside else RETRY_DEAD_MS if self.fault else RETRY_MS)
 
     def _recover(self, error: "SensorFault | OSError", now: int) -> int:
-        """Puts the bus in order, and gives the fault."""
+        """Recovers the bus, and returns the fault code."""
         if isinstance(error, SensorFault):
             fault, timed_out = error.fault, False
         else:
@@ -195,7 +195,7 @@ class Sensor:
             raise SensorFault(faults.GARBLED)
 
     def _prove(self, counts: "Counts") -> None:
-        """I2C has no checksum, so a change is believed only when read again, over a path laid afresh."""
+        """Verifies a changed reading by reconnecting and reading again, since I2C has no checksum."""
         self.bus.connect_alone(self._path)
         self._check_settings()
         for _ in range(3):  # a cycle may end between two reads or within one, but not twice

@@ -2,7 +2,7 @@ HOLD_MS = 400  # pulses go on this long after the ramp, for the servo to catch u
 
 
 class ServoRamp:
-    """Moves the shield's servo on every backend: gently, for a bounded time, then not at all."""
+    """Ramps the shield's servo gently to its goal, and then stops the pulses. Every backend uses it."""
 
     def __init__(self, closed_us: int, open_us: int, travel_ms: int) -> None:
         self._span_us = abs(open_us - closed_us)

@@ -1,4 +1,4 @@
-"""Finds out which chip is on a channel where the configured one is not."""
+"""Identifies the chip on a channel where the configured one does not answer."""
 
 from firmware_bridge import faults
 from firmware_bridge.chips import SIGNATURES
@@ -12,7 +12,7 @@ _ADDRESSES = sorted({signature.address for signature in SIGNATURES})
 
 
 def survey(bus: "Multiplexers", path: "Path", wanted: "Chip") -> int:
-    """A fault that says what answers there, or NONE. It changes no chip's settings."""
+    """Returns the fault code for the chip that answers there, or NONE. It changes no settings."""
     for address in _ADDRESSES:
         bus.connect(path)
         if not bus.answers(address, 1):
@@ -24,7 +24,7 @@ def survey(bus: "Multiplexers", path: "Path", wanted: "Chip") -> int:
             bus.connect(path)
         for row, signature in enumerate(SIGNATURES):
             if signature.address == address and signature.matches(bus.i2c):
-                # The wanted one may be back, from a loose plug.
+                # The configured chip may have come back, after a loose plug.
                 return faults.NONE if signature.name == wanted.name else faults.KNOWN_CHIP + row
         return faults.UNKNOWN_CHIP + address
     return faults.NONE

@@ -1,5 +1,6 @@
 """Errors whose text is meant for the person at the keyboard: the fault, its cause, the next step."""
 
+import os
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Self
@@ -27,6 +28,11 @@ class BadInput(ConsoleError):
     """Bad usage, or a file that cannot be used."""
 
     status = 2
+
+
+def os_error(number: int) -> OSError:
+    """The error that a system call would raise with this errno."""
+    return OSError(number, os.strerror(number))
 
 
 def quoted(text: str, most: int = 60) -> str:

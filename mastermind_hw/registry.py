@@ -1,4 +1,4 @@
-"""Every backend, by name. It lies below the settings, because a backend checks its own wiring.
+"""Finds each backend by name. The settings import this, because a backend checks its own wiring.
 
 Installed packages are searched only for a name that is not built in, so they cannot slow or harm ours.
 """
@@ -7,7 +7,7 @@ import re
 from contextlib import suppress
 from functools import cache
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, cast
 
 from mastermind_hw.errors import BadInput, did_you_mean, quoted
 
@@ -19,6 +19,14 @@ BACKENDS = {
     "bridge": "mastermind_hw.backends.bridge.backend:BridgeBackend",
 }
 _ADAPTER = "mastermind_hw.backends.plugin_backend:PluginBackend"
+
+
+class LoadedBackend(Protocol):
+    """The part of `Backend` that the settings use. They lie below it, and may not import it."""
+
+    simulated: bool
+
+    def check_wiring(self, settings: Any) -> None: ...
 
 
 class BrokenBackend(BadInput):
@@ -37,7 +45,7 @@ class Plugin(NamedTuple):
 
     @property
     def misnamed(self) -> str:
-        """Why its name cannot be chosen, if it cannot."""
+        """Why this plugin's name cannot be used, or an empty string."""
         if self.name in BACKENDS:
             return "that name is built in"
         # The name goes into a lock's file name and into TOML.
@@ -56,7 +64,7 @@ def plugins() -> list[Plugin]:
         with suppress(OSError, TypeError, ValueError):
             if points := package.entry_points.select(group=GROUP):
                 found = [Plugin(point.name.lower(), point.value, package.name) for point in points]
-                by_package.setdefault(package.name, found)  # the first on the path, as `import` has it
+                by_package.setdefault(package.name, found)  # the first on the path wins, as with `import`
     return sorted(plugin for found in by_package.values() for plugin in found)
 
 
@@ -65,7 +73,7 @@ def backend_names() -> list[str]:
 
 
 def installed() -> str:
-    """A sentence that lists the backends, and one for each that its name rules out."""
+    """A sentence that lists the backends, and one for each plugin that is ignored for its name."""
     ignored = (f" {plugin} is ignored: {plugin.misnamed}." for plugin in plugins() if plugin.misnamed)
     return f"Installed backends: {', '.join(backend_names())}.{''.join(ignored)}"
 
@@ -80,7 +88,7 @@ def advice_on_missing(name: str) -> str:
 
 
 def shadow_warnings(name: str) -> list[tuple[str, str]]:
-    """Fault and advice for each package that offers the built-in `name`, and so is not what runs."""
+    """A warning and advice for each plugin that is ignored because `name` is a built-in backend."""
     return [
         (
             f"{plugin} is ignored, and the built-in one is used",
@@ -92,12 +100,12 @@ def shadow_warnings(name: str) -> list[tuple[str, str]]:
 
 
 @cache
-def load_backend(name: str) -> Any:
+def load_backend(name: str) -> LoadedBackend:
     if name in BACKENDS:
-        return resolve_name(BACKENDS[name])()
+        return cast(LoadedBackend, resolve_name(BACKENDS[name])())
     found = [plugin for plugin in plugins() if plugin.name == name and not plugin.misnamed]
     if not found:
         raise BadInput(f"There is no backend {quoted(name)}", advice_on_missing(name))
     if len(found) > 1:
         raise found[0].broken(f"has the same name as one of {found[1].package}", "Uninstall one of them.")
-    return resolve_name(_ADAPTER)(found[0])
+    return cast(LoadedBackend, resolve_name(_ADAPTER)(found[0]))

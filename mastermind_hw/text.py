@@ -1,4 +1,4 @@
-"""Text files as people really save them."""
+"""Reading text files in the encodings and line endings that people really use."""
 
 import re
 import unicodedata
@@ -68,7 +68,7 @@ def read_text(path: Path, limit: int = MEGABYTE) -> str:
 
 
 def plain_name(name: str) -> str:
-    """The one spelling of a name that may be typed in any letter case and with stray spaces."""
+    """Normalises a typed name: lower case, NFC, and no spaces around it."""
     return unicodedata.normalize("NFC", name.strip().lower())
 
 

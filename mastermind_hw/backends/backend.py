@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol, cast
 
 from mastermind_hw.backends.checks import Check, Findings, fault, good
 from mastermind_hw.backends.pinout import Pinout
@@ -18,42 +18,48 @@ if TYPE_CHECKING:
     from mastermind_hw.board.protocols import Board, FaultSigns, Wake
 
 
+class ModelRig(Protocol):
+    """The simulator's `Rig` that `Backend.model` names. This layer may not import the simulator."""
+
+    def power_on(self) -> "Board": ...
+
+
 class Backend(ABC):
-    """One way to reach a board. It is loaded to check every configuration, so it imports its drivers late."""
+    """One way to reach a board. Every configuration check loads it, so it imports its drivers late."""
 
     simulated = False
-    pinout: Pinout | None = None  # of the header that the configuration's pins are on
+    pinout: Pinout | None = None  # the header that the configuration's pins are on
     uses_config_txt = False
     model: str | None = None  # "module:Class" of the `Rig` that runs it over the simulated console
     code_folders: tuple[Path, ...] = ()  # outside this package, which the service's sandbox must let it read
 
     @abstractmethod
     def open_board(self, settings: Settings, wake: "Wake") -> "Board":
-        """On the clock of `time.monotonic`. Raises HardwareMissing where another try may help."""
+        """Its times are those of `time.monotonic`. Raises HardwareMissing if a retry may help."""
 
     def open_fault_signs(self, settings: Settings) -> "FaultSigns | None":
-        """Whatever can still show a fault while the board as a whole cannot be opened."""
+        """Opens the LEDs or display alone, to show a fault while the whole board cannot be opened."""
         return None
 
     def check_wiring(self, settings: Settings) -> None:
-        """Raises InvalidSetting."""
+        """Raises InvalidSetting if the configuration's wiring cannot work with this backend."""
         if self.pinout:
             self.pinout.check(settings)
 
     def lock_name(self, settings: Settings) -> str:
-        """Two consoles with one name share their hardware, and so cannot run together."""
+        """Names the lock on this hardware. Two consoles with the same name cannot run together."""
         return settings.backend
 
-    def check_computer(self, settings: Settings, rig: Any) -> Findings:
-        """For `doctor`, also while the console is in use. `rig` is the model, or None on a real console."""
+    def check_computer(self, settings: Settings, rig: ModelRig | None) -> Findings:
+        """Checks the computer's setup for `doctor`, even during play. `rig` is None on a real console."""
         return Findings([], board_reachable=True)
 
     def check_link(self, settings: Settings) -> Findings:
-        """For `doctor`, once it holds a real console's lock and before it opens the board."""
+        """Checks the link for `doctor`, which holds the console's lock but has not opened the board yet."""
         return Findings([], board_reachable=True)
 
     def check_sensors(self, settings: Settings, fault_of: Mapping[Hole, int]) -> list[Check]:
-        """For `doctor`. Without a pinout, nothing is known of buses or multiplexers, so nothing is said."""
+        """Explains the sensors' faults for `doctor`. Buses and multiplexers are named only with a pinout."""
         if self.pinout:
             from mastermind_hw.backends.sensor_faults import findings
 
@@ -68,8 +74,7 @@ class Backend(ABC):
 
 
 def backend_named(name: str) -> Backend:
-    backend: Backend = load_backend(name)
-    return backend
+    return cast(Backend, load_backend(name))
 
 
 def open_board(settings: Settings, wake: "Wake") -> "Board":
@@ -77,7 +82,7 @@ def open_board(settings: Settings, wake: "Wake") -> "Board":
 
 
 def require_wiring_for(settings: Settings, backend: str) -> None:
-    """For settings that were checked with another backend in mind."""
+    """Checks the wiring for `backend`, when the settings were validated for another one."""
     try:
         backend_named(backend).check_wiring(settings)
     except InvalidSetting as invalid:

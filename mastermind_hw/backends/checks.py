@@ -1,4 +1,4 @@
-"""One thing that `doctor` found out, from a backend or by itself."""
+"""The result of one of `doctor`'s checks, whether a backend or `doctor` itself made it."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -23,7 +23,7 @@ class Check(NamedTuple):
     verdict: Verdict
     found: str
     advice: str = ""  # the usual cause and the next step
-    kind: str = ""  # for parts that are too many to list when they are sound, such as "sensor"
+    kind: str = ""  # such as "sensor": working parts of one kind are counted, not listed
 
     @property
     def ok(self) -> bool:
@@ -31,7 +31,7 @@ class Check(NamedTuple):
 
 
 class Findings(NamedTuple):
-    """Some checks, and whether they leave any hope of opening the board."""
+    """A list of checks, and whether it is still worth trying to open the board."""
 
     checks: list[Check]
     board_reachable: bool

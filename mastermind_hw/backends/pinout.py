@@ -20,7 +20,7 @@ class Pinout(NamedTuple):
     ground_leg: int
     i2c_keys: tuple[str, str]  # of [[sensors.buses]], for data and clock
     pulled_up: tuple[int, ...]  # pins with a resistor of their own
-    on_usb: bool  # it hangs on a computer, which powers it
+    on_usb: bool  # the board is powered by a computer's USB port
     own_rules: Callable[[Settings, list[PinUse]], None]  # raises InvalidSetting
 
     def label(self, pin: int) -> str:
@@ -30,7 +30,7 @@ class Pinout(NamedTuple):
         return tuple(getattr(bus, key) for key in self.i2c_keys)
 
     def check(self, settings: Settings) -> None:
-        # Of two keys that clash, blame the one that the builder wrote, so that the error has a line.
+        # When two keys clash, blame the one that is written in the file, so that the error has a line number.
         uses = sorted(self.pins_in_use(settings), key=lambda use: _is_written(settings, use[0]))
         owners: dict[int, Key] = {}
         for key, pin in uses:
@@ -53,7 +53,7 @@ class Pinout(NamedTuple):
 
 
 def lamp_pins(settings: Settings) -> dict[str, int]:
-    """By its key in `[lamps]`, each pin that switches lamps, the rows' first."""
+    """The pins that switch lamps, by their key in `[lamps]`. The rows' pin comes first."""
     lamps = settings.lamps
     of_the_code = {"code_pin": lamps.code_pin} if settings.sensors.code == "shield" else {}
     return {"rows_pin": lamps.rows_pin} | of_the_code if lamps.switched else {}

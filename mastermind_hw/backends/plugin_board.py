@@ -1,4 +1,4 @@
-"""Stands between the loop and another package's board, so that its mistakes are told as its own."""
+"""Wraps another package's board, so that its errors are reported with that package's name."""
 
 import traceback
 from typing import Any
@@ -33,13 +33,13 @@ class PluginBoard:
                 f"it lacks {', '.join(lacking)}"
             )
         self._board, self._plugin, self._closed = board, plugin, False
-        if callable(faults := getattr(board, "faults", None)):  # as on a board that is built on one of ours
+        if callable(faults := getattr(board, "faults", None)):  # optional; a board that builds on ours has it
             self.faults = faults
 
     def read(self, now: float) -> Inputs:
         inputs: Inputs = self._call("read", now)
-        if flaw := _flaw_in(inputs):
-            raise self._plugin.broken(f"has a board whose read() {flaw}")
+        if problem := _problem_with(inputs):
+            raise self._plugin.broken(f"has a board whose read() {problem}")
         return inputs
 
     def show(self, frame: Frame, now: float) -> None:
@@ -61,19 +61,19 @@ class PluginBoard:
         except Exception as error:
             # Not BadInput, after which systemd would not start the console again.
             raise ConsoleError(
-                f"{self._plugin} failed in {name}(): {described(error)}",
+                f"{self._plugin} failed in {name}(): {describe_error(error)}",
                 "Check its hardware, or tell its author.",
             ) from error
 
 
-def described(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     """One line in place of a traceback: what was raised, and where."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     places = [f" ({at.filename}, line {at.lineno})" for at in frames if "importlib" not in at.filename]
     return f"{type(error).__name__}: {quoted(str(error), 300)[1:-1]}{''.join(places[-1:])}"
 
 
-def _flaw_in(inputs: object) -> str | None:
+def _problem_with(inputs: object) -> str | None:
     if not (isinstance(inputs, Inputs) and isinstance(inputs.readings, Readings)):
         return f"gave {type(inputs).__name__}, and not Inputs that hold Readings"
     for name, (shape, kind) in _ARRAYS.items():

@@ -1,4 +1,4 @@
-"""The scanner's results, gathered into `Readings`, on both backends that have a scanner."""
+"""Gathers the scanner's results into `Readings`, for the `pi` and `bridge` backends."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING

@@ -10,7 +10,7 @@ from mastermind_hw.settings.sensors import SensorSettings
 from mastermind_hw.text import counted
 
 PROBE_SECONDS = 2.5  # by then every sensor has been read, or given up
-UNREAD = -1  # beside the scanner's faults: it reports none, and yet no reading came
+UNREAD = -1  # added to the scanner's fault codes: no fault was reported, but no reading came
 
 _BUS = (
     "nothing answers on it, or something holds it low",
@@ -40,7 +40,7 @@ _SENSOR = {
 
 
 def findings(settings: SensorSettings, fault_of: Mapping[Hole, int]) -> list[Check]:
-    """One for each part that could be reached. What lies behind a broken part is not blamed."""
+    """One check for each bus, multiplexer and sensor. Parts behind a broken one are left out."""
     parts: dict[str, Check] = {}
     routes = settings.routes()
     wanted, instead = DRIVEN[settings.chip], _chip_instead(fault_of)
@@ -59,7 +59,7 @@ def findings(settings: SensorSettings, fault_of: Mapping[Hole, int]) -> list[Che
         if route.bus not in heard_on:
             note(fault(bus, "gave no reading in time, of any sensor", _HELD_UP))
             continue
-        if why == UNREAD:  # which says nothing of the way to it
+        if why == UNREAD:  # this proves nothing about its bus or multiplexers
             found, advice = _explained(why, wanted)
             note(fault(f"sensor {hole}", f"{found} ({route})", advice))
             continue
@@ -82,9 +82,9 @@ def findings(settings: SensorSettings, fault_of: Mapping[Hole, int]) -> list[Che
 
 
 def chip_findings(settings: SensorSettings, fault_of: Mapping[Hole, int]) -> list[Check]:
-    """Only for faults that a scanner told, since it reads a sensor's identity before anything else."""
-    sound, chip = list(fault_of.values()).count(faults.NONE), DRIVEN[settings.chip]
-    return [good("sensor chip", f"{_named(chip)}, found in {counted(sound, 'hole')}")] if sound else []
+    """Names the chip found. `fault_of` must come from our scanner, which checks each chip's identity."""
+    working, chip = list(fault_of.values()).count(faults.NONE), DRIVEN[settings.chip]
+    return [good("sensor chip", f"{_named(chip)}, found in {counted(working, 'hole')}")] if working else []
 
 
 def _named(chip: Signature) -> str:
@@ -120,8 +120,7 @@ def _explained(why: int, wanted: Signature) -> tuple[str, str]:
     if why >= faults.UNKNOWN_CHIP:
         return f"is no {wanted.title}: an unknown chip answers at {why - faults.UNKNOWN_CHIP:#x}", _LOOK_ALIKE
     if found := _known_chip(why):
-        return f"is no {wanted.title}: its chip is the {_named(found)}", _MIXED if found.name else _no_driver(
-            found
-        )
+        advice = _MIXED if found.name else _no_driver(found)
+        return f"is no {wanted.title}: its chip is the {_named(found)}", advice
     said, advice = _SENSOR.get(why, _SENSOR[faults.SILENT])
     return said.format(chip=wanted.title, address=wanted.address), advice

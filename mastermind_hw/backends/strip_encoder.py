@@ -19,12 +19,12 @@ class StripEncoder:
         self.set_brightness(None)
 
     def set_brightness(self, share: float | None) -> None:
-        """None is that of the settings. It is cheap when nothing changes."""
+        """Sets the brightness; None means the configured one. It is cheap when nothing changes."""
         share = self._settings.brightness if share is None else share
         if share == self._brightness:
             return
         self._brightness, gamma = share, self._settings.gamma
-        # A lit channel never rounds to dark: that would lose a key, or turn a tinted preview into one.
+        # Never round a lit channel to 0: that would hide a key, or make a tinted preview look like one.
         self._duty = [0] + [max(1, round(255 * share * (level / 255) ** gamma)) for level in range(1, 256)]
         self._encoded: dict[RGB, bytes] = {}
         self._last: tuple[Leds, bytes] = ((), b"")
@@ -42,11 +42,11 @@ class StripEncoder:
         duty = dict(zip("rgb", (self._duty[level] for level in colour), strict=True))
         neutral = len(set(colour)) == 1
         if not neutral and len(set(duty.values())) == 1:
-            # Rounding must not make a white key of a dim colour.
+            # Rounding must not turn a dim colour into grey, which would look like a white key.
             strongest = "rgb"[colour.index(max(colour))]
             duty[strongest] += 1 if duty[strongest] < 255 else -1
         if "w" in self.order:
-            # The white die shines for neutral colours alone, so that white keys look unlike any preview.
+            # Use the white LED only for neutral colours, so that white keys look unlike any preview.
             duty = {"r": 0, "g": 0, "b": 0, "w": duty["r"]} if neutral else duty | {"w": 0}
         if len(self._encoded) > 4096:
             self._encoded.clear()

@@ -13,7 +13,7 @@ import tomlkit
 import webencodings
 from tomlkit.exceptions import TOMLKitError
 
-from mastermind_hw.errors import BadInput
+from mastermind_hw.errors import BadInput, os_error
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.section import Key
 from mastermind_hw.storage.atomic_files import replace_file, unused_name
@@ -23,7 +23,7 @@ Changes = Mapping[Key, object]  # None takes a key out
 
 
 def as_toml(changes: Changes) -> str:
-    """For the builder to read, or to copy."""
+    """The changes as TOML, for the builder to read or copy."""
     gone = [
         f"# Take out {key[-1]} under [{'.'.join(map(str, key[:-1]))}].\n"
         for key, to in changes.items()
@@ -33,7 +33,7 @@ def as_toml(changes: Changes) -> str:
 
 
 def changed(text: str, changes: Changes) -> str:
-    # A new [table] reads better, but among dotted keys it would swallow those that follow it.
+    # A new [table] reads better, but among dotted keys it would capture the keys that follow it.
     with_tables, inline = (_changed(text, changes, inline) for inline in (False, True))
     return with_tables if tomllib.loads(with_tables) == tomllib.loads(inline) else inline
 
@@ -74,7 +74,7 @@ def _set(table: Any, name: str, value: object) -> None:
 
 
 def rewrite(path: Path, changes: Changes, backend: str | None = None) -> Path:
-    """Returns where the former file is kept. Raises BadInput, and then the file is as it was."""
+    """Applies the changes to the file, and returns the backup's path. On BadInput the file is unchanged."""
     path = Path(os.path.realpath(path))
     try:
         text = changed(read_text(path).replace("\xa0", " "), changes)
@@ -85,7 +85,7 @@ def rewrite(path: Path, changes: Changes, backend: str | None = None) -> Path:
     try:
         data, status = path.read_bytes(), path.stat()
         if not os.access(path, os.W_OK):
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+            raise os_error(errno.EACCES)
         was, encoding = webencodings.decode(data, "utf-8")
         if "\r\n" in was:
             text = text.replace("\n", "\r\n")
@@ -98,5 +98,5 @@ def rewrite(path: Path, changes: Changes, backend: str | None = None) -> Path:
                 os.chown(target, status.st_uid, status.st_gid)
     except OSError as error:
         advice = "Run this with sudo, or make the change by hand."
-        raise BadInput(f"{path} cannot be written: {error.strerror}", f"{advice}") from None
+        raise BadInput(f"{path} cannot be written: {error.strerror}", advice) from None
     return former

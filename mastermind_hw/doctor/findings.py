@@ -20,7 +20,7 @@ def as_json(checks: Sequence[Check], backend: str, simulated: bool) -> str:
 
 
 def as_lines(checks: Sequence[Check]) -> Iterator[tuple[Verdict | None, str]]:
-    """Sound sensors and multiplexers are counted, so that the one that is not stands out."""
+    """The report's lines. Working sensors and multiplexers are only counted, so that faults stand out."""
     kinds = [check.kind if check.ok else "" for check in checks]
     counts = Counter(kinds)
     for check, kind in zip(checks, kinds, strict=True):

@@ -9,11 +9,11 @@ from mastermind_hw.settings.schema import Settings
 
 
 def voice_check(settings: Settings, time_of_day: time) -> Check:
-    """Never a fault: the console plays without a voice."""
+    """Checks the voice. A failure is only a warning, since the console plays without it."""
     if not settings.voice.enabled:
         return good("voice", "is switched off; [voice] enabled switches it on")
     try:
-        speak("ok", volume=0)  # the whole way to the output, unheard
+        speak("ok", volume=0)  # exercises the whole path to the sound output, silently
     except CheckFailed as error:
         return warning("voice", f"is silent: {error.fault}", error.advice)
     if not settings.voice.volume:

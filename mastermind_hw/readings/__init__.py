@@ -1,1 +1,1 @@
-"""People's own files of sensor readings, and the trial of their pegs."""
+"""Reads users' files of sensor readings, and judges whether their pegs can be told apart."""

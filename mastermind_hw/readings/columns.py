@@ -17,12 +17,12 @@ _LABEL = re.compile(rf"(?:true|actual)?(?:{_WORD}){{1,2}}s?")
 _UNIT = re.compile(r"(?<=.)[(\[][^()\[\]]*[)\]]$")
 
 
-def _plainly(cell: str) -> str:
+def _exact_role(cell: str) -> str:
     name = plain_name(cell).strip('\ufeff" ')
     return LABEL if name == LABEL else CHANNELS.get(name, "")
 
 
-def _loosely(cell: str) -> str:
+def _loose_role(cell: str) -> str:
     # `%` and the like stay, since `r%` is no count.
     name = re.sub(r"""[\s_.:#'"\ufeff-]""", "", _UNIT.sub("", plain_name(cell)))
     if channel := _CHANNEL.fullmatch(name):
@@ -31,10 +31,10 @@ def _loosely(cell: str) -> str:
 
 
 def roles_of(header: Sequence[str]) -> list[str]:
-    """For each cell label, r, g, b, c or nothing. A plain name wins over a looser one of the same role."""
-    plain = [_plainly(cell) for cell in header]
+    """Each cell's role: label, r, g, b, c or "". An exact name wins over a looser one for the same role."""
+    plain = [_exact_role(cell) for cell in header]
     taken = set(plain)
-    loose = [role if (role := _loosely(cell)) not in taken else "" for cell in header]
+    loose = [role if (role := _loose_role(cell)) not in taken else "" for cell in header]
     return [one or other for one, other in zip(plain, loose, strict=True)]
 
 

@@ -36,19 +36,19 @@ class Recording(NamedTuple):
 
 
 def _decimal_marks(cells: list[str], delimiter: str) -> set[str]:
-    """The marks that surely begin a fraction in this file, and so do not mark thousands."""
+    """The characters that are certainly decimal marks in this file, and not thousands separators."""
     plain = (cell for cell in cells if _NUMBER.fullmatch(cell.replace(",", ".")))
     shown = set("".join(cell for cell in plain if not _COULD_BE_THOUSANDS.fullmatch(cell))) & set(".,")
-    # Where semicolons part the cells, a full stop may well mark thousands.
+    # In a file that is separated by semicolons, a full stop may well mark thousands.
     return shown if len(shown) == 1 else set() if delimiter == ";" else {"."}
 
 
-def _bare(cell: str) -> str:
+def _without_separators(cell: str) -> str:
     return _SPACED_THOUSANDS.sub("", cell.strip()).replace("\u2212", "-")
 
 
 def _number(cell: str, column: str, marks: set[str], gaps: bool) -> float:
-    text = _bare(cell)
+    text = _without_separators(cell)
     if gaps and _NO_VALUE.fullmatch(text):
         return np.nan
     if _COULD_BE_THOUSANDS.fullmatch(text) and text[-4] not in marks:
@@ -86,7 +86,7 @@ def read_recording(
     roles: list[str] | None = None,
     say: Callable[[str], None] = lambda _: None,
 ) -> Recording:
-    """A label in another letter case is spelt as it first was.
+    """Reads a file of readings. Labels that differ only in case take their first spelling.
 
     With `gaps`, which by default only unlabelled readings have, a number or a label may be blank. `roles` are
     those of `--columns`. `say` is told of what was left out.
@@ -99,7 +99,10 @@ def read_recording(
         raise error.at(str(path)) from None
     channels = [name for name in HEADER[1:] if name in names]
     columns = {name: names.index(name) for name in channels}
-    written = {name: [_bare(row[at]) for _, row in rows if at < len(row)] for name, at in columns.items()}
+    written = {
+        name: [_without_separators(row[at]) for _, row in rows if at < len(row)]
+        for name, at in columns.items()
+    }
     if not any(written.get("c", ())):
         columns.pop("c", None)
     marks = _decimal_marks([cell for column in written.values() for cell in column], delimiter)
@@ -112,7 +115,7 @@ def read_recording(
                 raise ValueError(
                     f"the row has more cells than {named_by}. Is there a comma in a number or a label?"
                 )
-            # A row that stops short is of a file cut off, and its last number may be cut too.
+            # A short row means that the file was cut off, so its last number may be cut too.
             whole = len(cells) > max(columns.values())
             cells += [""] * (len(names) - len(cells))
             counts.append([_number(cells[at], name, marks, gaps and whole) for name, at in columns.items()])
@@ -127,7 +130,7 @@ def read_recording(
 
 
 class RecordingFile:
-    """A file that `record` writes, row by row. It is not made before the first."""
+    """A file that `record` writes row by row. It is created with the first row."""
 
     def __init__(self, path: Path, append: bool, can_append: bool = True) -> None:
         self._path, self.rows = path, 0

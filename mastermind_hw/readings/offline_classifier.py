@@ -12,15 +12,15 @@ from mastermind_hw.sensing.optical.hole_reader import BALANCE_WITHIN
 from mastermind_hw.sensing.optical.palette import REFUSED, Classified, Indices, Palette, scatter
 
 _EMPTY_LABELS = ("empty", EMPTY)
-_ANOTHER_DAY = scatter(0.08, 0.0185)
+_DAY_TO_DAY_SCATTER = scatter(0.08, 0.0185)
 _HALF_A_COUNT = 0.5
 _TRUSTED_FROM = 0.5  # a label that is not recognised in this share of its own readings is never given
 _CLOSE_FROM = 0.3  # two labels are named when this share of one's readings cannot be told from the other
 _REACH = 24.0  # squared standard deviations, within which a reading may be of a label
 _WIDER, _FAR_WIDER = 2, 5  # times the volume of another label's scatter
 _FULL_SCALE = 65535
-_NO_COUNT_FROM = 1e12
-_AT_ONCE = 20_000  # readings times labels, to bound the memory
+_ABSURD_COUNT = 1e12
+_BATCH_SIZE = 20_000  # readings times labels, to bound the memory
 
 
 class WhyUnsure(Enum):
@@ -34,7 +34,7 @@ class WhyUnsure(Enum):
 
 
 class Naming(NamedTuple):
-    """What was made of one reading."""
+    """The classifier's result for one reading."""
 
     nearest: str
     rival: str
@@ -55,14 +55,14 @@ def _balances(counts: Floats) -> Floats:
 
 
 def usable(counts: Floats) -> Flags:
-    """Not blank, not all zero, not negative, not absurd, and not at the top of a 16-bit sensor's range."""
+    """Which rows are usable: not blank, zero, negative, absurd, or at the top of a 16-bit range."""
     lit = (counts[:, :3].max(axis=1) > 0) & (counts[:, 3:] > 0).all(axis=1) & (counts.min(axis=1) >= 0)
-    flags: Flags = lit & ((counts != _FULL_SCALE) & (counts < _NO_COUNT_FROM)).all(axis=1)
+    flags: Flags = lit & ((counts != _FULL_SCALE) & (counts < _ABSURD_COUNT)).all(axis=1)
     return flags
 
 
 class OfflineClassifier:
-    """The classifier on one sensor's labelled readings, with no board to show the day's light.
+    """Classifies one sensor's readings from labelled ones, without a board to measure the current light.
 
     Counts are red, green, blue and perhaps clear, in any one unit; all must be `usable`. Rows are in the
     order in which they were taken, which shows whether the pegs were placed more than once.
@@ -72,8 +72,8 @@ class OfflineClassifier:
         self.labels = tuple(dict.fromkeys(labels))
         index_of = {label: index for index, label in enumerate(self.labels)}
         taught = np.array([index_of[label] for label in labels])
-        # Readings that are scaled to 1, and not counted, have no half counts.
-        self._grain = min(_HALF_A_COUNT, counts[:, :3].max() / 200)
+        # The rounding step. Readings that are scaled to 1 need a smaller one than whole counts do.
+        self._rounding = min(_HALF_A_COUNT, counts[:, :3].max() / 200)
         logs = self._logs(counts)
         groups = [logs[taught == index] for index in range(len(self.labels))]
         means = np.array([group.mean(axis=0) for group in groups])
@@ -81,27 +81,27 @@ class OfflineClassifier:
         freedoms = np.array([len(group) - 1 for group in groups])
         pooled = squares.sum(axis=0) / max(freedoms.sum(), 1)
         own = np.where(freedoms[:, None, None] > 0, squares / np.maximum(freedoms, 1)[:, None, None], pooled)
-        grains = np.eye(3) * (self._grain / np.exp(means))[:, None] ** 2
+        grains = np.eye(3) * (self._rounding / np.exp(means))[:, None] ** 2
         empty = next((at for at, label in enumerate(self.labels) if means_empty(label)), None)
-        self.palette = Palette(self.labels, means, (own + pooled) / 2 + _ANOTHER_DAY + grains, empty)
+        self.palette = Palette(self.labels, means, (own + pooled) / 2 + _DAY_TO_DAY_SCATTER + grains, empty)
         single = of_one_placement(taught, own, grains)
         self.of_one_placement = list(compress(self.labels, single))
-        self._single, self._own = single, own + _ANOTHER_DAY + grains
+        self._single, self._own = single, own + _DAY_TO_DAY_SCATTER + grains
         self._wide = self._own + widening(pooled)
         self._balance: tuple[float, float] | None = None
         if counts.shape[1] > 3:
             balances = _balances(counts)
             self._balance = (balances.min() - BALANCE_WITHIN, balances.max() + BALANCE_WITHIN)
-        self._rehearse(logs, taught)
+        self._classify_training_rows(logs, taught)
 
     def _logs(self, counts: Floats) -> Floats:
-        return np.log(np.fmax(counts[:, :3], 0) + self._grain)
+        return np.log(np.fmax(counts[:, :3], 0) + self._rounding)
 
     def _judge(self, logs: Floats) -> Classified:
-        pieces = np.array_split(logs, 1 + len(logs) * len(self.labels) // _AT_ONCE)
+        pieces = np.array_split(logs, 1 + len(logs) * len(self.labels) // _BATCH_SIZE)
         return Classified(*map(np.concatenate, zip(*map(self.palette.judge, pieces), strict=True)))
 
-    def _rehearse(self, logs: Floats, taught: Indices) -> None:
+    def _classify_training_rows(self, logs: Floats, taught: Indices) -> None:
         verdicts = self._judge(logs)
         size = len(self.labels)
         sizes = np.bincount(taught)
@@ -112,9 +112,9 @@ class OfflineClassifier:
         np.add.at(mistaken, (taught[~right], blamed[~right]), 1)
         close = mistaken >= _CLOSE_FROM * sizes[:, None]
         close[~self._trusted, mistaken[~self._trusted].argmax(axis=1)] = True
-        # Pooling hides how far a wide label reaches, so a narrow one gives way to it there.
+        # Pooled covariance understates a widely scattered label, so a narrow label yields where they overlap.
         volumes = np.sqrt(np.linalg.det(self._own))
-        self._gives_way = volumes > volumes[:, None] * np.where(close | close.T, _WIDER, _FAR_WIDER)
+        self._yields_to = volumes > volumes[:, None] * np.where(close | close.T, _WIDER, _FAR_WIDER)
         self.too_close = [
             (self.labels[a], self.labels[b])
             for a, b in combinations(range(size), 2)
@@ -130,7 +130,7 @@ class OfflineClassifier:
 
     def explain(self, counts: Floats) -> list[Naming]:
         """As `read`, with the reasons."""
-        pieces = np.array_split(counts, 1 + len(counts) * len(self.labels) // _AT_ONCE)
+        pieces = np.array_split(counts, 1 + len(counts) * len(self.labels) // _BATCH_SIZE)
         return [naming for piece in pieces for naming in self._explain(piece)]
 
     def _explain(self, counts: Floats) -> list[Naming]:
@@ -139,7 +139,7 @@ class OfflineClassifier:
         logs, palette, each = self._logs(counts), self.palette, np.arange(len(counts))
         found, nearest, rivals, _ = palette.judge(logs)
         in_reach = distances(logs, palette.means, self._own) < _REACH
-        reached = in_reach & self._gives_way[nearest]
+        reached = in_reach & self._yields_to[nearest]
         refused = (found == REFUSED) | ~self._trusted[nearest]
         wide = distances(logs, palette.means, self._wide)
         could = contested(wide, nearest, palette.empty) & self._single & ~refused[:, None]

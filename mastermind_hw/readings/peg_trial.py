@@ -71,7 +71,7 @@ class PegTrial:
         return Counter({said: n for said, n in self._answers[label].items() if said not in (label, UNSURE)})
 
     def _find_faults(self) -> list[str]:
-        """What speaks against the pegs or the sensor, each with its cure."""
+        """The evidence against the pegs or the sensor, each item with its remedy."""
         learnt, faults = self._learnt, []
         if self._wrong:
             worst = max(learnt.labels, key=lambda label: self._mistakes(label).total())
@@ -106,7 +106,7 @@ class PegTrial:
         return f"the {pegs[0]} pegs or the backdrop" if len(pegs) == 1 else "one of the two colours"
 
     def _find_gaps(self) -> list[str]:
-        """What the readings leave unshown."""
+        """What the readings fail to prove, each item with its remedy."""
         labels, gaps = self._learnt.labels, []
         if len(labels) < 2:
             gaps.append("Only one label was trained. Record every colour, and the empty hole.")

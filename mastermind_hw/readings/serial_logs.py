@@ -62,7 +62,7 @@ def read_log(text: str) -> SerialLog:
         if cells:
             parts.append((number, cells | ({LABEL: label or heading} if label or heading else {})))
         elif named and named[1].lower() == LABEL:
-            # No other word heads readings: a line `Color: red` is a sketch's guess at the one before.
+            # Only `label:` heads later lines. `Color: red` is a sketch's guess for the reading above.
             heading = label
     readings = _join(parts)
     return SerialLog(

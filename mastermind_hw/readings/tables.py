@@ -19,7 +19,7 @@ from mastermind_hw.text import counted
 _HEADER_WITHIN = 50  # lines
 _DELIMITERS = ",;\t| "
 _NUMERIC = re.compile(r"\s*[+-]?\.?[0-9][0-9.,]*(e[+-]?[0-9]+)?\s*", re.IGNORECASE)
-_MONITORS_CLOCK = re.compile(r"^[0-9]{2}:[0-9]{2}:[0-9]{2}[.:][0-9]{3} -?> ?", re.MULTILINE)
+_MONITOR_TIMESTAMP = re.compile(r"^[0-9]{2}:[0-9]{2}:[0-9]{2}[.:][0-9]{3} -?> ?", re.MULTILINE)
 _PRINTED_TUPLE = re.compile(r"^[(\[]([^()\[\]\n]*+)[)\]],? *$", re.MULTILINE)
 _SAY_WHICH = (
     "Say which column is which, in their order, as in --columns {}, with - for one to skip. "
@@ -62,7 +62,7 @@ def _listed(cells: Sequence[str]) -> str:
 
 
 def _body(text: str, delimiter: str, after: int, is_header: Callable[[list[str]], bool]) -> list[Row]:
-    """Without blank rows, comments, and the header again, where files were joined."""
+    """The data rows: no blank rows, comments, or repeats of the header where files were joined."""
     return [
         (line, cells)
         for line, cells in _rows(text, delimiter)
@@ -119,7 +119,7 @@ def _by_columns(text: str, roles: list[str]) -> ReadingTable:
     if not (found := _first_numbers(text)):
         raise BadInput("no row at its top has three numbers", "Check that it is the right file.")
     delimiter, top = found
-    # A first reading with a gap is still a reading, and no title.
+    # A first row with a missing number is still a reading, not a title.
     start = next(
         (
             at
@@ -184,9 +184,9 @@ def _no_header(text: str) -> BadInput:
 def find_table(
     text: str, labelled: bool, columns: list[str] | None, say: Callable[[str], None]
 ) -> ReadingTable:
-    """`columns` serves a file that does not itself say which column is which."""
-    text = _PRINTED_TUPLE.sub(r"\1", _MONITORS_CLOCK.sub("", text))
-    # A log's greeting may well say `red green blue`, so spaces part a header only where there is no log.
+    """Finds the table. `columns` is used only if the file does not say which column is which."""
+    text = _PRINTED_TUPLE.sub(r"\1", _MONITOR_TIMESTAMP.sub("", text))
+    # A log's greeting may say `red green blue`, so accept a space-separated header only if it is no log.
     header = _find_header(text, _DELIMITERS.rstrip(" "))
     if not header and (log := _from_log(text, labelled, say)):
         return log

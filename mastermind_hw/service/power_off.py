@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 
 def may_power_off(supervised: bool) -> bool:
-    """A console of its own may. Somebody's computer may not."""
+    """Only a service or a Raspberry Pi may be powered off, never somebody's own computer."""
     return supervised or b"Raspberry Pi" in (Host().read("/proc/device-tree/model") or b"")
 
 
@@ -30,7 +30,7 @@ def power_off(failed: Callable[[], object], command: Sequence[str] = POWER_OFF) 
         except (OSError, subprocess.TimeoutExpired) as error:
             why = str(error)
         else:
-            if done.returncode <= 0:  # a signal is the shutdown itself
+            if done.returncode <= 0:  # killed by a signal means that the shutdown has begun
                 return
             why = " ".join(done.stderr.split()).rstrip(".")
         log.error(

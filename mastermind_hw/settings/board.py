@@ -31,7 +31,7 @@ class SizedSection(Section):
         return self._board
 
     def on_board(self, board: BoardSize) -> Self:
-        """Raises InvalidSetting."""
+        """A copy that is validated for this size of board. Raises InvalidSetting."""
         sized = self.model_copy()
         sized._board = board
         return sized._fitted()

@@ -35,7 +35,7 @@ HexColour = Annotated[str, *shaped(r"#[0-9a-f]{6}", 'a colour such as "#ff8000"'
 
 
 def looks_of(colours: tuple[str, ...]) -> dict[str, str]:
-    """The known colour that stands for each name: itself, or else a default one that is still free."""
+    """Maps each name to a known colour: itself, or else a default colour that is not in use."""
     looks = {name: name for name in colours if name in LOOKS}
     for position, name in enumerate(colours):
         if name not in looks:

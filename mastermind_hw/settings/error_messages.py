@@ -149,7 +149,7 @@ def _parts(dotted: str) -> Key:
 
 
 def line_of(key: Key, text: str) -> int | None:
-    """The line of the key, or else of the nearest table or list that holds it. No parser tells that."""
+    """The line of the key, or of the nearest table or list that holds it. No TOML parser reports lines."""
     lines: dict[Key, int] = {}
     entries: Counter[Key] = Counter()
     table: Key = ()

@@ -48,7 +48,7 @@ def load_settings(path: Path | None, backend: str | None = None) -> Settings:
 
 def parse_settings(text: str, source: str = "the configuration", backend: str | None = None) -> Settings:
     """`backend` takes the place of the file's own before the wiring is checked."""
-    text = _plainly_spaced(text)
+    text = _with_plain_spaces(text)
     try:
         data = as_written(text, source)
         # The simulated board has no pins, so the wiring is checked for the file's own backend.
@@ -60,12 +60,12 @@ def parse_settings(text: str, source: str = "the configuration", backend: str | 
         faults = faults_of(error, Settings)
     except InvalidSetting as invalid:
         faults = [fault_of(invalid)]
-    raise BadInput("\n".join(_located(fault, text, source) for fault in faults[:5]))
+    raise BadInput("\n".join(_with_line_number(fault, text, source) for fault in faults[:5]))
 
 
 def as_written(text: str, source: str = "the configuration") -> dict[str, Any]:
-    """Only the keys that the text gives, in one spelling, and unchecked."""
-    data: dict[str, Any] = _tidied(_parsed(_plainly_spaced(text), source), ())
+    """Parses only the keys that the text gives, with normalised spelling and no validation."""
+    data: dict[str, Any] = _normalised(_parsed(_with_plain_spaces(text), source), ())
     return data
 
 
@@ -95,8 +95,8 @@ def terms_from(choices: Mapping[str, object], settings: Settings) -> Terms:
     return request.terms(settings.colours, request.names or settings.names, settings.board.size)
 
 
-def _plainly_spaced(text: str) -> str:
-    """Spaces that TOML does not count as such come along with text pasted from a page."""
+def _with_plain_spaces(text: str) -> str:
+    """Replaces non-breaking spaces, which come with text pasted from a web page, and which TOML refuses."""
     return "\n".join(line.strip() for line in text.replace("\xa0", " ").split("\n"))
 
 
@@ -126,12 +126,12 @@ def _parsed(text: str, source: str) -> dict[str, Any]:
     )
 
 
-def _tidied(value: Any, key: Key) -> Any:
-    """Keys in one spelling, and lists as tuples."""
+def _normalised(value: Any, key: Key) -> Any:
+    """Normalises the spelling of keys, and turns lists into tuples."""
     if len(key) > DEEPEST:
         raise InvalidSetting(key[:1], {}, f"is nested too deeply. {_COMPARE}")
     if isinstance(value, list):
-        return tuple(_tidied(item, (*key, index)) for index, item in enumerate(value))
+        return tuple(_normalised(item, (*key, index)) for index, item in enumerate(value))
     if not isinstance(value, dict):
         return value
     tidy: dict[str, Any] = {}
@@ -139,10 +139,10 @@ def _tidied(value: Any, key: Key) -> Any:
         name = plain_name(spelling)
         if name in tidy:
             raise InvalidSetting((*key, name), item, "is given twice, in different spellings. Keep one.")
-        tidy[name] = _tidied(item, (*key, name))
+        tidy[name] = _normalised(item, (*key, name))
     return tidy
 
 
-def _located(fault: SettingFault, text: str, source: str) -> str:
+def _with_line_number(fault: SettingFault, text: str, source: str) -> str:
     line = line_of(fault.key, text)
     return f"{source}: line {line}: {fault.says}" if line else f"{source}: {fault.says}"

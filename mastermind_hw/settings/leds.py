@@ -60,7 +60,7 @@ class LedSettings(SizedSection):
         return self
 
     def pixel_of_each_key(self) -> tuple[int, ...]:
-        """Of the board's own keys, row by row."""
+        """The strip's pixel for each key LED, row by row."""
         if self.positions:
             return self.positions
         corner, holes, rows = Hole.parse(self.first), self.board.holes, self.board.rows

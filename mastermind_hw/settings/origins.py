@@ -16,12 +16,12 @@ from mastermind_hw.settings.section import Key
 
 
 def with_origins(text: str, file: Path | None, preferences: Preferences, kept_in: Path) -> str:
-    """`text` is the file's."""
+    """The configuration as annotated TOML. `text` is the content of `file`."""
     configured, written = parse_settings(text, str(file)), as_written(text)
     preferences = fitting(preferences, configured)
     document = tomlkit.parse(to_toml(laid_over(configured, preferences)))
     for key, item in _values(document, ()):
-        origin = "the file" if _holds(written, key) else "default"
+        origin = "the file" if _is_written(written, key) else "default"
         if (dotted := ".".join(map(str, key))) in preferences:
             beneath = value_in(configured, dotted)
             origin = "the page" if beneath is None else f"the page, over {shown_value(beneath)} ({origin})"
@@ -44,11 +44,11 @@ def _values(table: Container, within: Key) -> Iterator[tuple[Key, Item]]:
             yield key, item
 
 
-def _holds(written: Any, key: Key) -> bool:
-    """A table may be written as one value, as a sensor's route is."""
+def _is_written(written: Any, key: Key) -> bool:
+    """Whether the file gives this key, perhaps in a table that is written as one value, like a route."""
     if not key or not isinstance(written, dict | tuple):
         return True
     try:
-        return _holds(written[key[0]], key[1:])  # type: ignore[index]
+        return _is_written(written[key[0]], key[1:])  # type: ignore[index]
     except (LookupError, TypeError):
         return False

@@ -1,4 +1,4 @@
-"""The shield, the buttons, the buzzer, the display and the bridge. Pins are GPIO numbers."""
+"""The shield, the buttons, the buzzer, the voice, the display and the bridge. Pins are GPIO numbers."""
 
 from typing import Annotated, Literal, Self
 
@@ -66,6 +66,15 @@ class SoundSettings(Section):
         return self.pin if self.fitted else None
 
 
+class VoiceSettings(Section):
+    """`[voice]`: spoken sentences."""
+
+    enabled: bool = False
+    """Speak through the machine's [sound output](pi.md#the-voice)."""
+    volume: Annotated[int, Field(ge=0, le=100)] = 80
+    """How loud, in percent of what the sound output is set to."""
+
+
 class DisplaySettings(Section):
     """`[display]`: the optional text display."""
 
@@ -80,7 +89,7 @@ class DisplaySettings(Section):
 
 
 def named_port(port: str | None) -> str | None:
-    """None for a port that is to be found, which is also what "auto" asks for."""
+    """Turns "auto" into None, which means that the port is to be found automatically."""
     return None if port is None or plain_name(port) == "auto" else port
 
 

@@ -1,4 +1,4 @@
-"""The few keys that the page may lay over the configuration. None of them is about wiring."""
+"""The few settings that the page may override. None of them is about wiring."""
 
 from collections.abc import Mapping
 from functools import cache, reduce
@@ -13,7 +13,7 @@ from mastermind_hw.settings.section import Section
 Preferences = Mapping[str, Any]  # by dotted key
 _Section = TypeVar("_Section", bound=Section)
 
-# Each key, and what a player is told of a value that its type in the configuration refuses.
+# Each key, and the error that a player gets for an invalid value.
 _REFUSALS = {
     "names": ("That name cannot be used", "Each of the two players needs a name of 1 to 40 characters."),
     "first_preset": ("The menu has no such match", "Choose one from the list."),
@@ -31,7 +31,7 @@ def value_in(settings: Settings, key: str) -> Any:
 
 @cache
 def type_of(key: str) -> TypeAdapter[Any]:
-    """The configuration's own, so that the page allows just what the file does."""
+    """The key's type in the configuration, so that the page allows exactly what the file does."""
     table, _, name = key.rpartition(".")
     section: Any = Settings.model_fields[table].annotation if table else Settings
     field = section.model_fields[name]
@@ -40,8 +40,8 @@ def type_of(key: str) -> TypeAdapter[Any]:
 
 
 def checked_preference(key: str, value: object) -> Any:
-    """Of a value as JSON gives it."""
-    _need_preference(key)
+    """Validates a value that came as JSON, and returns it in the configuration's type."""
+    _require_preference(key)
     try:
         checked = type_of(key).validate_python(tuple(value) if isinstance(value, list) else value)
     except ValidationError as error:
@@ -54,10 +54,10 @@ def checked_preference(key: str, value: object) -> Any:
 
 
 def changed(preferences: Preferences, changes: Mapping[str, object], configured: Settings) -> Preferences:
-    """None puts a key back to the configuration's value. If one change is refused, all are."""
+    """Applies changes; None restores the configured value. If one change is refused, all are."""
     result = dict(preferences)
     for key, value in changes.items():
-        _need_preference(key)
+        _require_preference(key)
         if value is None:
             result.pop(key, None)
             continue
@@ -68,7 +68,7 @@ def changed(preferences: Preferences, changes: Mapping[str, object], configured:
 
 
 def fitting(preferences: Preferences, configured: Settings) -> Preferences:
-    """Without a first preset that the configuration has lost since."""
+    """Drops a `first_preset` that is no longer in the configuration."""
     return {
         key: value
         for key, value in preferences.items()
@@ -88,7 +88,7 @@ def _with(section: _Section, key: str, value: object) -> _Section:
     return section.model_copy(update={name: _with(getattr(section, name), inner, value) if inner else value})
 
 
-def _need_preference(key: str) -> None:
+def _require_preference(key: str) -> None:
     if key not in PREFERENCE_KEYS:
         raise BadInput(
             f"{quoted(key)} cannot be changed from the page",

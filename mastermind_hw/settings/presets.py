@@ -81,7 +81,7 @@ class MatchSettings(Section):
             raise InvalidSetting((*key, "colours"), self.colours, why)
 
     def seated(self, names: tuple[str, ...]) -> tuple[str, ...]:
-        """Each player's name. Against the computer, the only name that was given is the person's."""
+        """Each player's name. Against the computer, the person gets whichever name is not the default."""
         if "human" not in self.players:
             return ("Computer 1", "Computer 2")
         if "computer" not in self.players:

@@ -18,13 +18,12 @@ from mastermind_hw.settings.peripherals import (
     DisplaySettings,
     ShieldSettings,
     SoundSettings,
+    VoiceSettings,
 )
 from mastermind_hw.settings.presets import DEFAULT_PRESETS, Preset
-from mastermind_hw.settings.recorder import RecorderSettings
 from mastermind_hw.settings.section import InvalidSetting, Label, Section
 from mastermind_hw.settings.sensors import LampSettings, SensorSettings
-from mastermind_hw.settings.unattended import HallwaySettings, IdleSettings
-from mastermind_hw.settings.voice import VoiceSettings
+from mastermind_hw.settings.unattended import HallwaySettings, IdleSettings, RecorderSettings
 from mastermind_hw.settings.web import WebSettings
 from mastermind_hw.text import DASHES, plain_name
 
@@ -77,7 +76,7 @@ class Settings(Section):
         return section.on_board(info.data["board"].size) if "board" in info.data else section
 
     @model_validator(mode="after")
-    def _room_light_can_be_told(self) -> Self:
+    def _view_below_needs_switched_lamps(self) -> Self:
         if self.sensors.view == "below" and not self.lamps.switched:
             why = (
                 "needs lamps that can be switched: an open hole sees the room, and only a reading with the "
@@ -104,7 +103,7 @@ class Settings(Section):
         return self
 
     @model_validator(mode="after")
-    def _first_preset_is_one(self) -> Self:
+    def _first_preset_exists(self) -> Self:
         if self.first_preset and self.place_of_preset(self.first_preset) is None:
             names = ", ".join(quoted(preset.name) for preset in self.presets)
             raise InvalidSetting(("first_preset",), self.first_preset, f"is no preset. Use one of {names}.")
@@ -116,7 +115,7 @@ class Settings(Section):
         return self
 
     def place_of_preset(self, name: str) -> int | None:
-        """In the menu, from 0."""
+        """The preset's index in the menu, or None if there is no such preset."""
         names = [preset.name for preset in self.presets]
         if name not in names:
             name, names = plain_name(name), list(map(plain_name, names))
@@ -131,7 +130,7 @@ class Settings(Section):
         return self.public if self.web.lock_preferences is None else self.web.lock_preferences
 
     def warnings(self) -> list[tuple[str, str]]:
-        """Fault and advice for what is valid, as for trying out one sensor, but no good for playing."""
+        """Warnings, with advice, for settings that are valid (say, to try one sensor) but bad for playing."""
         return [*self._lacking_sensors(), *self._unreadable_pegs(), *self._misleading_lights()]
 
     def _lacking_sensors(self) -> Iterator[tuple[str, str]]:

@@ -45,7 +45,7 @@ class Section(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _forgive_spelling(cls, value: Any, info: ValidationInfo) -> Any:
+    def _normalise_choices(cls, value: Any, info: ValidationInfo) -> Any:
         value = tuple(value) if isinstance(value, list) else value
         return plain(value) if _is_choice(cls.model_fields[str(info.field_name)].annotation) else value
 
@@ -62,7 +62,7 @@ def _stripped(value: Any) -> Any:
 
 
 def shaped(pattern: str, allowed: str) -> Any:
-    """For `Annotated[str, ...]`: text of one shape, in any letter case. `allowed` describes the shape."""
+    """Validators for `Annotated[str, ...]` that require `pattern`, in any case. `allowed` describes it."""
 
     def check(text: str) -> str:
         if not re.fullmatch(pattern, plain_name(text)):

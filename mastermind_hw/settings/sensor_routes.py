@@ -21,7 +21,7 @@ _PATHS = (
 )
 
 
-def _spelt(hops: Hops) -> str:
+def _path(hops: Hops) -> str:
     return "/".join(f"{address:#x}:{channel}" for address, channel in hops) or "direct"
 
 
@@ -43,7 +43,7 @@ class Route(Section):
 
     @classmethod
     def of(cls, bus: int, hops: Hops) -> Self:
-        return cls(bus=bus, path=_spelt(hops))
+        return cls(bus=bus, path=_path(hops))
 
     @property
     def hops(self) -> Hops:
@@ -53,7 +53,7 @@ class Route(Section):
         """A name for each multiplexer on the way, outermost first."""
         hops = self.hops
         return [
-            f"multiplexer {address:#x}{f' behind {_spelt(hops[:depth])}' if depth else ''} on bus {self.bus}"
+            f"multiplexer {address:#x}{f' behind {_path(hops[:depth])}' if depth else ''} on bus {self.bus}"
             for depth, (address, _) in enumerate(hops)
         ]
 
@@ -75,7 +75,7 @@ def collision(hole: Hole, routes: Mapping[Hole, Route]) -> str | None:
                 f"would answer together with hole {other} ({other_route}), as all sensors have one address. "
                 "Put each behind a channel that leads to nothing else."
             )
-        if address := _shadowed(hops, theirs) or _shadowed(theirs, hops):
+        if address := _shared_address(hops, theirs) or _shared_address(theirs, hops):
             return (
                 f"puts two multiplexers at {address:#x}, with those of hole {other} ({other_route}). "
                 "A multiplexer behind another needs an address that none before it has."
@@ -83,8 +83,8 @@ def collision(hole: Hole, routes: Mapping[Hole, Route]) -> str | None:
     return None
 
 
-def _shadowed(near: Hops, far: Hops) -> int | None:
-    """The address of a multiplexer of `near` that also hears what a deeper one of `far` is told."""
+def _shared_address(near: Hops, far: Hops) -> int | None:
+    """The address that a multiplexer on `near` shares with a deeper one on `far`, if any."""
     for depth, (address, _) in enumerate(near):
         if far[:depth] == near[:depth] and any(address == deeper for deeper, _ in far[depth + 1 :]):
             return address

@@ -69,7 +69,7 @@ class SensorSettings(SizedSection):
 
     @field_validator("holes", mode="before")
     @classmethod
-    def _name_holes_one_way(cls, holes: Any) -> Any:
+    def _normalise_hole_names(cls, holes: Any) -> Any:
         if not isinstance(holes, dict):
             return holes
         named: dict[str, Any] = {}
@@ -94,9 +94,9 @@ class SensorSettings(SizedSection):
             why = f"is not a row of this board. Use 1 to {count}."
             raise InvalidSetting(("rows", rows.index(max(rows))), max(rows), why)
         fitted = self if rows == self.rows else self.model_copy(update={"rows": rows})
-        return fitted._every_sensor_answers_alone()
+        return fitted._check_routes()
 
-    def _every_sensor_answers_alone(self) -> Self:
+    def _check_routes(self) -> Self:
         routes = self.routes()
         if not routes:
             raise InvalidSetting(

@@ -1,4 +1,4 @@
-"""How the console behaves when it is left alone."""
+"""What the console does by itself: dimming, hallway rules and recording."""
 
 from datetime import time
 from typing import Annotated, Self
@@ -15,6 +15,13 @@ class IdleSettings(Section):
 
     minutes: Annotated[float, Field(ge=0, le=1440)] = 10
     """With nobody playing and no clock running, the LEDs dim after this long; 0 is never."""
+
+
+class RecorderSettings(Section):
+    """`[recorder]`: what is kept for a bug report."""
+
+    enabled: bool = True
+    """Keep the counts and buttons of the latest games in the state folder, in at most 8 MB."""
 
 
 class HallwaySettings(Section):

@@ -12,7 +12,7 @@ HostName = Annotated[str, *shaped(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?", 'a na
 
 
 def own_names() -> tuple[str, ...]:
-    """As a home network knows this machine; the first needs nothing of the router."""
+    """This machine's names on a home network. The first, by mDNS, needs no help from the router."""
     name = socket.gethostname().lower()
     return (f"{name.partition('.')[0]}.local", name)
 
@@ -42,7 +42,7 @@ class WebSettings(Section):
             raise ValueError(f"is not allowed. Use {_AN_ADDRESS}.") from None
 
     @model_validator(mode="after")
-    def _only_the_network_has_addresses(self) -> Self:
+    def _listen_needs_network(self) -> Self:
         if self.listen and not self.network:
             raise InvalidSetting(
                 ("listen",), self.listen, "needs network = true. Set that, or leave listen out."

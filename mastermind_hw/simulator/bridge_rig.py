@@ -26,7 +26,7 @@ class BridgeRig(ChipRig):
         super().__init__(world, chips)
         self.pico = pico(world, self.chips)
         self.cable = self.pico.cable
-        self.usb_powered = False  # otherwise the console's own supply keeps the Pico alive without its cable
+        self.usb_powered = False  # if False, the Pico stays powered while its cable is out
         self.link: Link | None = None
 
     def power_on(self) -> BridgeBoard:
@@ -34,7 +34,7 @@ class BridgeRig(ChipRig):
         if self.pico.state == "off" and (self.cable.plugged or not self.usb_powered):
             self.pico.power(True, at_once=True)
         self.world.on_button = lambda edge: self.pico.run()
-        # A modelled cable is pulled on purpose, so that is no warning. The firmware's complaints still are.
+        # The simulator pulls the cable on purpose, so log that quietly. Firmware errors are still warnings.
         self.link = Link(self.world.settings, self.cable, loss_level=logging.DEBUG)
         self.advance(self.world.now)
         return BridgeBoard(self.link)
@@ -71,7 +71,7 @@ class BridgeRig(ChipRig):
 
 
 class TimedBridgeRig(BridgeRig):
-    """The same with a Pico at its real speed, and a link that works between ticks as its thread would."""
+    """A `BridgeRig` with a Pico at its real speed, and a link that also works between ticks."""
 
     pico: TimedPico
 

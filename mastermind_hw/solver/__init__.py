@@ -1,4 +1,4 @@
-"""From keys to guesses. Every function here is pure, and safe to call from any thread."""
+"""The Codebreaker's solver. Every function here is pure, and safe to call from any thread."""
 
 from mastermind_hw.solver.guessing import STRATEGIES, codes_left, next_guess
 from mastermind_hw.solver.levels import LEVELS, Advice, advise

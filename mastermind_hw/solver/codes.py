@@ -26,7 +26,7 @@ class CodeSpace:
         self.pegs: Bytes = np.indices((symbols,) * holes, np.uint8).reshape(holes, -1)
         # [symbol, code]: how many of it.
         self.amounts: Bytes = np.stack([(self.pegs == s).sum(0, dtype=np.uint8) for s in range(symbols)])
-        # [hole, code]: a number for "the second blue" and the like. Each that two codes share earns a key.
+        # [hole, code]: an id for "the second blue" and the like. Each id that two codes share earns a key.
         self.copies: Bytes = self.pegs * np.uint8(holes)
         for hole in range(holes):
             self.copies[hole] += (self.pegs[:hole] == self.pegs[hole]).sum(0, dtype=np.uint8)
@@ -39,7 +39,7 @@ class CodeSpace:
         return int(self.place_values @ code)
 
     def answers(self, guess: Guess, codes: Numbers) -> Bytes:
-        """The keys that each code gives the guess, as `answer` numbers them."""
+        """The keys that each code gives the guess, encoded as by `answer`."""
         whole = len(codes) == self.size
         answers = np.zeros(len(codes), np.uint8)
         for hole, symbol in enumerate(guess):
@@ -58,7 +58,7 @@ class CodeSpace:
         return codes.compress(self.answers(guess, codes) == self.answer(keys))
 
     def parts(self, guess: Guess, codes: Numbers) -> Iterator[tuple[Keys, Numbers]]:
-        """The codes that each answer would leave, the winning answer apart."""
+        """Splits the codes by the keys that they give the guess. The winning answer is left out."""
         answers = self.answers(guess, codes)
         for answer in np.flatnonzero(np.bincount(answers)).tolist():
             keys = Keys(*divmod(answer, self.holes + 1))
@@ -79,7 +79,7 @@ class CodeSpace:
 
 @lru_cache(maxsize=2 * _ROWS_REMEMBERED)
 def _fitting_at_start(symbols: int, holes: int, rows: Rows) -> Numbers:
-    """Each move of a game asks about the same first rows, which cost the most."""
+    """Cached, because every move of a game filters by the same first rows, which cost the most."""
     space = code_space(symbols, holes)
     before = _fitting_at_start(symbols, holes, rows[:-1]) if rows[:-1] else space.everything
     return space.narrowed(before, *rows[-1])

@@ -11,7 +11,7 @@ from mastermind_hw.solver.strategies import JUDGES
 
 STRATEGIES = tuple(JUDGES)
 
-# By symbols and holes. Every strategy does better from here than from its own first choice, or as well.
+# First guesses, by symbols and holes. Each strategy does at least as well with these as with its own.
 _OPENINGS = {(game.symbols, game.holes): game.opening for game in (GAMES["one"], GAMES["two"])}
 
 
@@ -41,7 +41,7 @@ def position(history: PlayedRows, symbols: int, holes: int) -> tuple[CodeSpace, 
 def choose(
     space: CodeSpace, rows: Rows, codes: Numbers, strategy: str = "best", board_rows: int | None = None
 ) -> Guess:
-    """`board_rows` are those that can be played in all; without them, rows never run out."""
+    """Chooses a guess. `board_rows` is the number of playable rows; None means no limit."""
     played = [guess for guess, _ in rows]
     if board_rows and (last := last_rows_guess(space, played, codes, board_rows - len(rows))):
         return last

@@ -1,4 +1,4 @@
-"""In which rows each level is careless: it takes any new code that fits the last few keys."""
+"""When each level plays carelessly, which means guessing any new code that fits only the last few rows."""
 
 from dataclasses import dataclass, replace
 
@@ -30,7 +30,7 @@ class Habits:
     """How one level plays on one board."""
 
     careless_rows: int  # after these it always plays its best
-    rows_in_hand: int = 0  # on a short board, what it keeps beyond a row for each code left
+    rows_in_hand: int = 0  # on a short board, the spare rows that it keeps beyond one for each code left
     board_rows: int | None = None
     affordable_rows: int = 0  # on a short board, these are careless however many codes are left
 

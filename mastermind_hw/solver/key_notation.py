@@ -30,7 +30,7 @@ _PART = re.compile(r"[0-9]+|[^\W\d_]+|\S")
 
 
 class WrittenKeys(NamedTuple):
-    """Keys that were read. Unless they are `counted`, the same words might be more pegs."""
+    """Parsed keys. If they were not written as counts, the same words might also be pegs."""
 
     keys: Keys
     counted: bool
@@ -71,7 +71,7 @@ def _labelled(counts: list[str], labels: list[str]) -> Keys | None:
 
 
 def _marks(parts: list[str]) -> WrittenKeys | None:
-    """One mark for each key."""
+    """Parses keys that are written as one mark each, such as `BWW`."""
     marks = [
         mark for part in parts if part not in _BLANKS for mark in ([part] if part in _SPELLINGS else part)
     ]

@@ -11,7 +11,7 @@ LAST_ROWS = 2
 
 
 def rows_to_heed(board: BoardSize) -> int | None:
-    """None on the standard board: every level finishes on it anyway, and its past reviews must stand."""
+    """None on the standard board: every level finishes there anyway, and old reviews must not change."""
     return None if board == STANDARD else board.rows
 
 

@@ -54,13 +54,13 @@ def play(space: CodeSpace, rows: Rows, codes: Numbers, habits: Habits) -> Guess:
     plausible = space.fitting(rows[-ROWS_REMEMBERED:])
     for guess, _ in rows:
         plausible = plausible[plausible != space.number(guess)]
-    return space.code(plausible[_dice(*((*guess, *keys) for guess, keys in rows)) % len(plausible)])
+    return space.code(plausible[_stable_hash(*((*guess, *keys) for guess, keys in rows)) % len(plausible)])
 
 
-def _dice(*facts: object) -> int:
-    """Chance that is the same on every machine and Python version, as `random.shuffle` need not be."""
+def _stable_hash(*facts: object) -> int:
+    """Randomness that is the same on every machine and Python version, unlike `random.shuffle`."""
     return int.from_bytes(hashlib.blake2b(repr(facts).encode(), digest_size=8).digest())
 
 
 def _shuffled(count: int, what: str, seed: int) -> list[int]:
-    return sorted(range(count), key=lambda item: _dice(what, seed, item))
+    return sorted(range(count), key=lambda item: _stable_hash(what, seed, item))

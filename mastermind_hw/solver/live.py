@@ -24,21 +24,21 @@ def live_guess(space: CodeSpace, played: Sequence[Guess], codes: Numbers, strate
     if len(codes) > _FEW:
         judge = JUDGES[strategy](len(codes))
         batches = splitter.batches(distinct_guesses(space, played, codes))
-        return space.code(min(_leader(splitter, judge, batch) for batch in batches)[1])
+        return space.code(min(_best_of(splitter, judge, batch) for batch in batches)[1])
 
     judge, floors = _judge_and_floors(strategy, len(codes), len(space.all_keys))
-    rank, best = _leader(splitter, judge, codes)
+    rank, best = _best_of(splitter, judge, codes)
     if rank > floors[-1]:
         for batch in splitter.batches(distinct_guesses(space, played, codes)):
             least_parts = 1 + int((floors >= rank).sum())
-            rank, best = min((rank, best), _leader(splitter, judge, batch, least_parts))
+            rank, best = min((rank, best), _best_of(splitter, judge, batch, least_parts))
             if rank <= floors[-1]:
                 break
     return space.code(best)
 
 
-def _leader(splitter: Splitter, judge: Judge, guesses: Numbers, least_parts: int = 0) -> tuple[float, int]:
-    """The lowest rank among the guesses, and the first that has it."""
+def _best_of(splitter: Splitter, judge: Judge, guesses: Numbers, least_parts: int = 0) -> tuple[float, int]:
+    """The lowest rank among the guesses, and the first guess that has it."""
     guesses, sizes = splitter.split(guesses, least_parts)
     if not len(guesses):
         return math.inf, 0

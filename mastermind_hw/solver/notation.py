@@ -29,7 +29,7 @@ _WAYS_TO_WRITE_KEYS = 'Write two numbers, red then white, or such as "1 black 2 
 
 
 class WrittenRow(NamedTuple):
-    """A row that was read. Whether any guess can earn its keys is still to be seen."""
+    """A parsed row. Its keys have not yet been checked for being possible."""
 
     guess: Guess
     keys: Keys
@@ -58,8 +58,8 @@ class Notation:
         return " ".join([*words, EMPTY][symbol] for symbol in guess)
 
     def words(self, line: str) -> list[str]:
-        """Without separators or a comment."""
-        return _WORD.findall(_tidied(line))
+        """The line's words, without separators or a comment."""
+        return _WORD.findall(_normalised(line))
 
     def heading(self, line: str) -> bool | None:
         """For a line such as `guess,black,white`, whether white comes first; None for any other."""
@@ -91,7 +91,7 @@ class Notation:
         return written.keys if written else None
 
     def row(self, line: str) -> WrittenRow:
-        text = _tidied(line)
+        text = _normalised(line)
         if numbered := _NUMBERED_ROW.match(text):
             try:
                 return self._row(text)
@@ -109,10 +109,12 @@ class Notation:
         return keys
 
     def run_of(self, word: str) -> list[str] | None:
-        """The pegs of a word such as 11223 or RRGB."""
-        if len(word) < 2 or self._meanings(word):
+        """Splits a word such as 11223 or RRGB into pegs. None for any other word."""
+        if len(word) < 2 or self._matching_colours(word):
             return None
-        if re.fullmatch("[0-9-]+", word) or all(self._meanings(letter) or letter == EMPTY for letter in word):
+        if re.fullmatch("[0-9-]+", word) or all(
+            self._matching_colours(letter) or letter == EMPTY for letter in word
+        ):
             return list(word)
         return None
 
@@ -120,9 +122,9 @@ class Notation:
         pegs, rest, set_apart = self._parts(text)
         written = keys_in(rest, self.white_first)
         if len(pegs) != self.holes or not written:
-            raise self._misfit(pegs, rest)
+            raise self._explain_bad_row(pegs, rest)
         guess = tuple(map(self._symbol, pegs))
-        if not (set_apart or written.counted) and self._is_like(pegs, rest[0]):
+        if not (set_apart or written.counted) and self._could_be_another_peg(pegs, rest[0]):
             raise BadInput(
                 f"{quoted(rest[0])} may be peg {self.holes + 1} or a key, and a row has {self.holes} pegs",
                 f'For keys, put "=" before them, or count them: {_in_words(written.keys)}.',
@@ -155,19 +157,19 @@ class Notation:
         return words[:end], words[end:], False
 
     def _end_of_pegs(self, words: list[str]) -> int:
-        """After as many as there are holes, unless the keys show that there are more or fewer."""
+        """The index at which the pegs end: the number of holes, unless the keys clearly begin elsewhere."""
         counts_from = (at for at in range(len(words)) if (written := keys_in(words[at:])) and written.counted)
         start = next(counts_from, self.holes)
-        # Among pegs in digits a count looks like one more, so there the board decides.
+        # Where pegs are digits, a count of keys looks like another peg, so the number of holes decides.
         in_digits = all(word.isdigit() or word == EMPTY for word in words[: self.holes])
         return self.holes if (in_digits or start > self.holes) and keys_in(words[self.holes :]) else start
 
-    def _misfit(self, pegs: list[str], rest: list[str]) -> BadInput:
+    def _explain_bad_row(self, pegs: list[str], rest: list[str]) -> BadInput:
         fault = f"{quoted(' '.join(pegs + rest))} is not {counted(self.holes, 'peg')} and their keys"
         resize = f" For a board of {counted(len(pegs), 'hole')}, add --holes {len(pegs)}."
         resize = resize if 2 <= len(pegs) <= MOST_HOLES and rest else ""
         for peg in pegs:
-            if not self._meanings(peg) and peg != EMPTY:
+            if not self._matching_colours(peg) and peg != EMPTY:
                 return self._no_colour(peg)
         if len(pegs) > self.holes:
             extra = pegs[self.holes :]
@@ -187,10 +189,10 @@ class Notation:
 
     @property
     def _numbered(self) -> bool:
-        """Where the pegs' own names are digits, no digit is a colour's number."""
+        """Whether digits mean colours by number. They do not if any peg's own name is a digit."""
         return not any(name.isdigit() for name in self.names)
 
-    def _meanings(self, word: str) -> list[int]:
+    def _matching_colours(self, word: str) -> list[int]:
         """The colours that a name, a number or the start of a name may stand for."""
         names = self.names[: self.colours]
         if word in names:
@@ -203,22 +205,24 @@ class Notation:
     def _are_named_pegs(self, words: list[str]) -> bool:
         return all(word in self.names[: self.colours] for word in words)
 
-    def _is_like(self, pegs: list[str], word: str) -> bool:
-        """Whether a word is a peg, and is written as these are."""
+    def _could_be_another_peg(self, pegs: list[str], word: str) -> bool:
+        """Whether a word could be one more peg, written in the same style as `pegs`."""
         if word == EMPTY:
             return self.empty_allowed
 
         def style(peg: str) -> tuple[bool, bool]:
             return peg.isdigit(), peg in self.names
 
-        return bool(self._meanings(word)) and style(word) in {style(peg) for peg in pegs if peg != EMPTY}
+        return bool(self._matching_colours(word)) and style(word) in {
+            style(peg) for peg in pegs if peg != EMPTY
+        }
 
     def _symbol(self, word: str) -> int:
         if word == EMPTY:
             if not self.empty_allowed:
                 raise BadInput('"-" is an empty hole, which only Game Two allows', "Add --rules two.")
             return self.colours
-        meanings = self._meanings(word)
+        meanings = self._matching_colours(word)
         if len(meanings) > 1:
             raise BadInput(
                 f"{quoted(word)} may be {' or '.join(self.names[at] for at in meanings)}",
@@ -240,7 +244,7 @@ class Notation:
 
 
 def peg_names(text: str, colours: int | None) -> tuple[str, ...]:
-    """Of `--pegs`: words, or one word whose every letter or digit is a name."""
+    """Parses `--pegs`: several words, or one word in which each letter or digit is a name."""
     words = _WORD.findall(plain_name(text))
     names = tuple(words[0] if len(words) == 1 else words)
     if (
@@ -257,7 +261,7 @@ def peg_names(text: str, colours: int | None) -> tuple[str, ...]:
     return names
 
 
-def _tidied(line: str) -> str:
+def _normalised(line: str) -> str:
     if error := _SPREADSHEET_ERROR.search(line):  # it would pass for a comment
         raise BadInput(f"{quoted(error[0])} is a spreadsheet's error", "Put the cell right.")
     if _TABLE_RULE.fullmatch(line):

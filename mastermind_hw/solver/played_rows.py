@@ -1,4 +1,4 @@
-"""The rows played so far, checked once at the door."""
+"""Validates the arguments of the solver's public functions."""
 
 import operator
 import reprlib
@@ -63,7 +63,7 @@ def checked_rows(history: PlayedRows, symbols: int, holes: int) -> Rows:
 
 
 def _in_order(items: Iterable[Any]) -> Iterator[Any]:
-    """A set would hand out pegs or keys in an order of its own, and a mapping only its keys."""
+    """Refuses sets and mappings: a set has no fixed order, and a mapping would give only its keys."""
     if isinstance(items, set | frozenset | Mapping):
         raise TypeError
     return iter(items)

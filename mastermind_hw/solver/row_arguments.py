@@ -14,15 +14,16 @@ _Cuts = tuple[int, ...]  # where each row begins, and where the last ends
 
 
 def rows_in(arguments: Sequence[str], notation: Notation) -> list[str]:
-    """Only if all the arguments make rows, and in just one way: a peg too many must not pass for a key."""
+    """Groups arguments into rows. Only one split may be possible, or an extra peg could pass for a key."""
     arguments = [argument for argument in arguments if argument.partition("#")[0].strip()]
-    ways: dict[int, list[_Cuts]] = {0: [(0,)]}  # up to two, to each place that whole rows reach
+    # For each index at which a row can end, up to two splits that reach it.
+    ways: dict[int, list[_Cuts]] = {0: [(0,)]}
     for start in range(len(arguments)):
         if start not in ways:
             continue
         if len(ways[start][0]) > MOST_ROWS:
             raise BadInput(f"a game may have at most {MOST_ROWS} rows", "Give one game at a time.")
-        for end in _ends(arguments, start, notation):
+        for end in _row_ends(arguments, start, notation):
             ways[end] = [*ways.get(end, []), *((*cuts, end) for cuts in ways[start])][:2]
     cuts, *others = ways[max(ways)]
     if cuts[-1] < len(arguments):
@@ -36,8 +37,8 @@ def rows_in(arguments: Sequence[str], notation: Notation) -> list[str]:
     return [" ".join(arguments[start:end]) for start, end in pairwise(cuts)]
 
 
-def _ends(arguments: Sequence[str], start: int, notation: Notation) -> list[int]:
-    """Of the rows that can begin here."""
+def _row_ends(arguments: Sequence[str], start: int, notation: Notation) -> list[int]:
+    """The indexes at which a row that begins at `start` can end."""
     ends = []
     for end in range(start + 1, min(start + _MOST_ARGUMENTS_A_ROW, len(arguments)) + 1):
         try:
@@ -49,14 +50,14 @@ def _ends(arguments: Sequence[str], start: int, notation: Notation) -> list[int]
 
 
 def _with_the_faulty_row(arguments: Sequence[str], cuts: _Cuts, notation: Notation) -> _Cuts:
-    """The last of these is no row."""
+    """Extends `cuts` by the likely end of the invalid row, so that the error can quote it."""
     start, last = cuts[-1], len(arguments)
     if len(cuts) > 1 and _is_the_end_of(arguments[cuts[-2] : start], arguments[start:], notation):
         return (*cuts[:-1], last)
     for end in range(start + 1, min(start + _MOST_ARGUMENTS_A_ROW, last)):
         words = notation.words(" ".join(arguments[start:end]))
         has_pegs = len(words) > notation.holes or (len(words) > 1 and notation.run_of(words[0]))
-        if has_pegs and (keys_in(words[-2:]) or keys_in(words[-1:])) and _ends(arguments, end, notation):
+        if has_pegs and (keys_in(words[-2:]) or keys_in(words[-1:])) and _row_ends(arguments, end, notation):
             return (*cuts, end)
     return (*cuts, min(start + _MOST_ARGUMENTS_A_ROW, last))
 

@@ -4,7 +4,7 @@ import os
 import zlib
 from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import permutations
+from itertools import accumulate, permutations
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -55,7 +55,7 @@ GAMES = {
 
 
 def stored_game(space: CodeSpace, board_rows: int | None = None) -> StoredGame | None:
-    """The one whose tree `best` follows on this board."""
+    """The game whose tree the `best` strategy follows on this board, if there is one."""
     fitting = [
         game
         for game in GAMES.values()
@@ -66,7 +66,7 @@ def stored_game(space: CodeSpace, board_rows: int | None = None) -> StoredGame |
 
 
 def branch(path: int, keys: Keys) -> int:
-    """A path is the keys so far, as the digits of one number."""
+    """Extends a path. A path is one number, whose digits are the keys so far."""
     return path * _KEY_COUNTS**2 + keys.red * _KEY_COUNTS + keys.white
 
 
@@ -83,32 +83,20 @@ class StoredTree:
     def __init__(self, file: Path) -> None:
         try:
             with file.open("rb") as stream, np.load(stream) as arrays:
-                version, self._paths, self._guesses = arrays["format"], arrays["paths"], arrays["guesses"]
+                version, paths, guesses = arrays["format"], arrays["paths"], arrays["guesses"]
         except (OSError, EOFError, KeyError, ValueError, BadZipFile, zlib.error):
             raise ValueError(f"{file} is missing or damaged. Install the package again.") from None
         if version != _FORMAT:
             raise ValueError(f"{file} has format {version}, and this version reads {_FORMAT}.")
 
-    def as_dict(self) -> dict[int, int]:
-        return dict(zip(self._paths.tolist(), self._guesses.tolist(), strict=True))
-
-    def at(self, path: int) -> int | None:
-        if path > int(self._paths[-1]):
-            return None
-        place = self._paths.searchsorted(path)
-        return int(self._guesses[place]) if self._paths[place] == path else None
+        self.guesses: dict[int, int] = dict(zip(paths.tolist(), guesses.tolist(), strict=True))
 
     def line(self, answers: Iterable[Keys]) -> list[int] | None:
-        """The guesses that these keys answered, and then the next one."""
-        path, guesses = ROOT, []
-        for keys in (*answers, None):
-            guess = self.at(path)
-            if guess is None:
-                return None
-            guesses.append(guess)
-            if keys is not None:
-                path = branch(path, keys)
-        return guesses
+        """The guesses that these keys answered, and then the next one. None if the tree ends sooner."""
+        try:
+            return [self.guesses[path] for path in accumulate(answers, branch, initial=ROOT)]
+        except KeyError:
+            return None
 
 
 def save_tree(file: Path, guesses: Mapping[int, int]) -> None:

@@ -1,4 +1,4 @@
-"""What each strategy takes to be a good split. A rank is a whole number, and the lowest wins.
+"""How each strategy ranks a split of the codes. A rank is a whole number, and the lowest wins.
 
 Every rank is at its lowest when a given number of parts are as even as they can be; the live search
 relies on that to skip guesses.

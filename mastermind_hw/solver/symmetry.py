@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mastermind_hw.solver.codes import CodeSpace, Numbers, code_space
 from mastermind_hw.solver.played_rows import Guess
 
-# With fewer codes left, trying a guess costs less than finding its twin.
+# With fewer codes left, trying a guess costs less than finding an equivalent one.
 _WORTH_SWAPPING_HOLES = 128
 
 
@@ -27,7 +27,7 @@ def recolouring(
 
 
 def distinct_guesses(space: CodeSpace, played: Sequence[Guess], codes: Numbers) -> Numbers:
-    """In rising order, and with the lowest of every family of equivalent guesses among them."""
+    """The guesses worth trying, in rising order. The lowest of each set of equivalent guesses is included."""
     possible = space.amounts.take(codes, 1).max(1).tolist()
     used = {symbol for guess in played for symbol in guess}
     excluded = tuple(symbol for symbol in range(space.symbols) if not possible[symbol])

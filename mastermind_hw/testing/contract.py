@@ -24,7 +24,7 @@ from mastermind_hw.testing.operators import COLOUR_NAMES, Operator
 
 LIT = Scan(True, True)
 _UNDER_SHIELD = np.array([hole.row == CODE_ROW for hole in ALL_HOLES])
-_MOMENT_S = 0.2  # for what hands did to be reported, or for a scene to show
+_MOMENT_S = 0.2  # time for an action to be reported, or for a scene to show
 
 
 class SteppedClock(Clock):
@@ -58,7 +58,7 @@ def _show(probe: BoardProbe, scene: Scene, seconds: float = _MOMENT_S) -> None:
 
 
 def _a_hole(probe: BoardProbe) -> Hole:
-    """One with a sensor, and where there are several, neither the first nor the last."""
+    """A hole with a sensor; if there are several, neither the first nor the last."""
     return list(probe.settings.sensors.routes())[-2:][0]
 
 

@@ -1,4 +1,4 @@
-"""The contract over a backend's model, with simulated hands and eyes, on simulated time."""
+"""Runs the board contract on a backend's model, with a simulated operator and simulated time."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

@@ -1,4 +1,4 @@
-"""Hands and eyes for the contract."""
+"""The operator, who performs the contract's physical actions and observations."""
 
 import sys
 
@@ -36,7 +36,7 @@ class Operator:
         pytest.skip("needs Operator.set_sensor: nobody is asked to pull a live plug")
 
     def sees_leds(self, leds: Leds) -> bool:
-        """Each is dark, or full red, green, blue or white."""
+        """Whether the LEDs look like this. Each is dark, or full red, green, blue or white."""
         lit = (
             f"{at} is {COLOUR_NAMES[led]}" for at, led in zip(ALL_HOLES, leds, strict=False) if led != BLACK
         )
@@ -49,7 +49,7 @@ class Operator:
         return self._is_so(f"the shield is {end}, and its servo is quiet")
 
     def reads(self, words: str) -> bool:
-        """The display's lines, joined by spaces."""
+        """Whether the display shows these words, with its lines joined by spaces."""
         return self._is_so(f'the display says "{words}"')
 
     def sees_all_off(self) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from mastermind_hw.backends.pinout import lamp_pins
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.wiring.circuit import has_lamp_buffer, lamps_are_added, plugs_together
+from mastermind_hw.wiring.circuit import has_lamp_buffer, is_small_build, lamps_are_added
 from mastermind_hw.wiring.loads import awg_for, branches, in_amps, multiplexers, supply_amps
 from mastermind_hw.wiring.pin_wires import display_pins, pinout_of, wires
 
@@ -48,7 +48,7 @@ class Sheet:
         self._connections.append([{start: near}, {name: list(range(1, len(wires) + 1))}, {end: far}])
 
     def plug(self, start: str, socket: str, end: str, plug: str) -> None:
-        """A bought lead, which nobody has to wire."""
+        """Adds a ready-made lead, such as a mains or USB cable."""
         self._connections.append([{start: [socket]}, ["-->"], {end: [plug]}])
 
     def source(self) -> str:
@@ -60,10 +60,6 @@ class Sheet:
             for name, fields in things.items():
                 lines += [f"  {name}:", *(f"    {key}: {json.dumps(value)}" for key, value in fields.items())]
         return "\n".join([*lines, "connections:", *(f"  - {json.dumps(each)}" for each in self._connections)])
-
-
-def pin_sheet(settings: Settings) -> Sheet:
-    return _PinSheet(settings)
 
 
 class _PinSheet(Sheet):
@@ -159,7 +155,7 @@ class _PinSheet(Sheet):
     def _buttons(self) -> None:
         lines = [*((self._label(pin), name) for name, pin in self._settings.buttons), _GROUND]
         labels = [far for _, far in lines]
-        if plugs_together(self._settings):
+        if is_small_build(self._settings):
             self.part("Buttons", "each closes to GND", labels)
             self.cable(self._host, "Buttons", *lines)
             return
@@ -178,7 +174,7 @@ def row_sheet(settings: Settings) -> Sheet:
     lines = [f"{line}{channel}" for channel in first.holes for line in ("SD", "SC")]
     notes = f"jumpers closed: {first.straps}\nVIN is 3.3 V, never 5 V"
     sheet.part("Multiplexer", f"TCA9548A at {first.name}", [*lines, "GND"], notes)
-    plugged, notes = plugs_together(settings), ""
+    plugged, notes = is_small_build(settings), ""
     feed = [("VIN", "3V3" if plugged else "5V"), ("GND", "GND")]
     if lamps_are_added(settings):
         notes = "" if plugged else "3.3 V instead, for boards with no regulator"
@@ -207,7 +203,7 @@ def power_sheet(settings: Settings) -> Sheet:
     fused = [branch for branch in branches(settings) if branch.fuse]
     fuses = {branch: f"F{at} ({branch.fuse} A)" for at, branch in enumerate(fused, start=1)}
     block, kind = "Fuses", "a block with a ground bar"
-    if plugs_together(settings):
+    if is_small_build(settings):
         block, kind = "Socket", "with screw terminals; a fuse's leg shares 5V"
     sheet.part(block, kind, ("5V", *fuses.values(), "GND"))
     sheet.cable("Supply", block, *_POWER, awg=awg_for(amps))
@@ -217,7 +213,7 @@ def power_sheet(settings: Settings) -> Sheet:
         sheet.cable(block, branch.name, (fuses.get(branch, "5V"), "5V"), ("GND", "GND"), awg=branch.awg)
     never = "VBUS or VSYS" if header.on_usb else "a 5 V pin"
     sheet.part(header.name, header.kind, ("GND", "USB power"), f"no wire to {never}")
-    sheet.cable(block, header.name, ("GND", "GND"), awg=26 if plugs_together(settings) else 22)
+    sheet.cable(block, header.name, ("GND", "GND"), awg=26 if is_small_build(settings) else 22)
     if header.on_usb:
         sheet.part("Pi", "or any Linux computer", ("USB power", "USB port"))
         sheet.plug("Pi", "USB port", header.name, "USB power")
@@ -225,4 +221,4 @@ def power_sheet(settings: Settings) -> Sheet:
     return sheet
 
 
-SHEETS: dict[str, Callable[[Settings], Sheet]] = {"pins": pin_sheet, "row": row_sheet, "power": power_sheet}
+SHEETS: dict[str, Callable[[Settings], Sheet]] = {"pins": _PinSheet, "row": row_sheet, "power": power_sheet}

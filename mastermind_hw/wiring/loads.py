@@ -6,10 +6,10 @@ from typing import NamedTuple
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.settings.sensor_routes import Hops, Route
-from mastermind_hw.wiring.circuit import lamps_are_added, plugs_together
+from mastermind_hw.wiring.circuit import is_small_build, lamps_are_added
 from mastermind_hw.wiring.pin_wires import bus_with_display, pinout_of
 
-MOST_MILLIAMPS = 3.0  # that every I2C chip can sink
+MOST_MILLIAMPS = 3.0  # the current that every I2C chip can sink
 LOW_VOLTS = 0.4
 BREAKOUT_KILOHMS = 10.0
 PI_KILOHMS = 1.8  # fixed on a Pi's GPIO2 and GPIO3
@@ -74,13 +74,13 @@ def loads(settings: Settings) -> list[BusLoad]:
 
 
 def _load(settings: Settings, index: int) -> BusLoad:
-    """With as many pull-ups as the chips can sink, since those give the quickest edges."""
+    """Keeps as many pull-ups as the chips can sink, since more pull-ups give quicker edges."""
     count = sum(multiplexer.bus == index + 1 for multiplexer in multiplexers(settings))
     display = bus_with_display(settings) == index
     # A sensor's breakout pulls up on both sides of its level shifter: to its own 3.3 V, and to VIN.
     pull_ups = [
         (3.3, BREAKOUT_KILOHMS),
-        (5.0 if count and not plugs_together(settings) else 3.3, BREAKOUT_KILOHMS),
+        (5.0 if count and not is_small_build(settings) else 3.3, BREAKOUT_KILOHMS),
     ]
     header = pinout_of(settings)
     if header.i2c_pins(settings.sensors.buses[index])[0] in header.pulled_up:
@@ -124,7 +124,7 @@ def branches(settings: Settings) -> list[Branch]:
     pixels = max(settings.leds.pixel_of_each_key()) + 1
     sensors = len(settings.sensors.routes())
     leds = _fused("LEDs", f"{pixels} pixels at full white", pixels * len(settings.leds.order) * CHANNEL_AMPS)
-    if not plugs_together(settings):
+    if not is_small_build(settings):
         servo = [_fused("servo", "stalled", STALL_AMPS)] if settings.shield.fitted else []
         load = f"{sensors} with lamps lit, and the buffers"
         return [leds, *servo, _fused("sensors", load, sensors * SENSOR_AMPS + BUFFER_AMPS)]
@@ -134,11 +134,6 @@ def branches(settings: Settings) -> list[Branch]:
     if _supply_for(leds.amps + buffer.amps) <= LARGEST_UNFUSED_SUPPLY:
         leds = leds._replace(fuse=None, awg=STRIP_LEAD_AWG)
     return [leds, buffer]
-
-
-def header_amps(settings: Settings) -> float:
-    """What the sensors take from the header's 3.3 V, where they plug together."""
-    return len(settings.sensors.routes()) * SENSOR_AMPS
 
 
 def total_amps(settings: Settings) -> float:

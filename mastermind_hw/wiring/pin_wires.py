@@ -8,7 +8,7 @@ from mastermind_hw.backends.pinout import Pinout
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.settings.section import Key
-from mastermind_hw.wiring.circuit import lamps_are_added, plugs_together
+from mastermind_hw.wiring.circuit import is_small_build, lamps_are_added
 
 _ENDS: dict[Key, tuple[str, str]] = {
     ("leds", "pin"): ("key LEDs", "U1 pin 2, with 4.7k to ground"),
@@ -48,7 +48,7 @@ def bus_with_display(settings: Settings) -> int | None:
 
 
 def display_pins(settings: Settings) -> tuple[int, ...]:
-    """SDA and SCL; none if only the Pi's config.txt knows them."""
+    """The display's SDA and SCL pins. Empty if there is no display, or only config.txt knows them."""
     index = bus_with_display(settings)
     if index is None:
         return I2C_PINS.get(settings.display.bus, ()) if settings.display.fitted else ()
@@ -56,7 +56,7 @@ def display_pins(settings: Settings) -> tuple[int, ...]:
 
 
 def wires(settings: Settings) -> list[PinWire]:
-    """In the order of the header's legs."""
+    """Every wire at the header, in the order of the pins."""
     header = pinout_of(settings)
     ends = {pin: _end_of(key, pin, settings) for key, pin in header.pins_in_use(settings)}
     for line, pin in zip(("SDA", "SCL"), display_pins(settings), strict=False):
@@ -64,7 +64,7 @@ def wires(settings: Settings) -> list[PinWire]:
         ends[pin] = (signal, f"{others}, and of the display" if others else f"{line} of the display")
     routes = settings.sensors.routes().values()
     behind = [bool(route.hops) for route in routes]
-    if plugs_together(settings):
+    if is_small_build(settings):
         fed = {"the multiplexer": any(behind), "every sensor": True}
         ground = "GND of every part, and of the 5 V supply"
     else:
@@ -86,12 +86,12 @@ def _end_of(key: Key, pin: int, settings: Settings) -> tuple[str, str]:
         signal, end = _ENDS[key]
         if key[0] == "lamps" and lamps_are_added(settings):
             end = "100R, then the gate of their transistor, with 4.7k to ground"
-        elif key[0] == "lamps" and plugs_together(settings):
+        elif key[0] == "lamps" and is_small_build(settings):
             end = "LED of every sensor"
-        elif key[0] == "buttons" and plugs_together(settings):
+        elif key[0] == "buttons" and is_small_build(settings):
             end = "the button, and on to ground"
         return signal, end
-    multiplexers = "multiplexer" if plugs_together(settings) else "multiplexers"
+    multiplexers = "multiplexer" if is_small_build(settings) else "multiplexers"
     if key[-1] == "reset_pin":
         numbers = [str(at + 1) for at, bus in settings.sensors.used_buses().items() if bus.reset_pin == pin]
         return "reset", f"RST of the {multiplexers} on bus {' and '.join(numbers)}"

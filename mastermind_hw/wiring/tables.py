@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.wiring.circuit import has_lamp_buffer, lamps_are_added, plugs_together
+from mastermind_hw.wiring.circuit import has_lamp_buffer, is_small_build, lamps_are_added
 from mastermind_hw.wiring.loads import (
     RESETTABLE_FUSE,
+    SENSOR_AMPS,
     Branch,
     BusLoad,
     awg_for,
     branches,
-    header_amps,
     in_amps,
     loads,
     multiplexers,
@@ -73,8 +73,8 @@ def all_tables(settings: Settings) -> str:
         f"{buffers}. Currents and loads are estimates for the parts in\n"
         "docs/building/planning.md. Read docs/building/wiring.md before you connect a supply."
     ]
-    if plugs_together(settings):
-        milliamps = 1000 * header_amps(settings)
+    if is_small_build(settings):
+        milliamps = 1000 * SENSOR_AMPS * len(settings.sensors.routes())
         notes.append(f"The sensors take 3.3 V from the header, never 5 V: up to {milliamps:.0f} mA in all.")
     if lamps_are_added(settings):
         notes.append(

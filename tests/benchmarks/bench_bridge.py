@@ -37,7 +37,7 @@ def round_trips(folder, count):
             time.sleep(0.021)
             began = time.monotonic()
             board.show(Frame(Scene(((tick % 2 * 255, 0, 0),) * 60), Scan(True, True, 1, 0)), began)
-            while link.exchange.waits:
+            while link.exchange.awaits_answer:
                 select.select([link.port], [], [], 0.05)
                 link.step(time.monotonic())
             took.append(time.monotonic() - began)

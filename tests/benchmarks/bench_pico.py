@@ -88,7 +88,7 @@ def presses(count):
 def step_as_the_service_does(console):
     """At the next tick, or as soon as the link's thread would wake the loop."""
     world, rig, tick = console.world, console.rig, (console.now + 1e-6) // TICK * TICK + TICK
-    while world.now < tick - 0.001 and not rig.link.exchange.has_urgent_news:
+    while world.now < tick - 0.001 and not rig.link.exchange.has_urgent_input:
         rig.advance(world.now + 0.001)
         console.hands.carry_on()
     console.run_to(world.now + 0.001)

@@ -45,7 +45,7 @@ def main():
             protocol.State.unpack(body)
         exchange.begin()
         exchange.state_frame(0.0)
-        exchange.hear(body, 0.0)
+        exchange.handle_report(body, 0.0)
         exchange.take(0.0)
         exchange.take(0.0)
         tried += 1

@@ -32,6 +32,7 @@ class Bench:
         )
         lamps = self.world.holes.switch_lamps
         self.sensors = PiSensors(self.settings, buses, self._reset, lamps, lambda: self.world.now)
+        self._scan = Scan()
         self.direct(LIT)
 
     def _reset(self, pin):
@@ -39,7 +40,10 @@ class Bench:
         self.chips.pulse_reset(pin)
 
     def direct(self, scan):
-        self.sensors.direct(scan, self.world.now)
+        if scan != self._scan:
+            self._scan = scan
+            self.sensors.direct(scan, self.world.now)
+            self.sensors.step(self.world.now)
 
     def tick(self, seconds=TICK):
         self.world.advance(self.world.now + seconds)

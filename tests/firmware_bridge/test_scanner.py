@@ -82,7 +82,7 @@ def test_a_slow_bus_holds_a_flash_until_every_hole_has_been_read():
     bench.direct(DARK)
     switched, seen = bench.world.now, np.zeros(65, bool)
     while bench.world.now < switched + 0.4:
-        bench.sensors.aim(DARK if bench.world.now < switched + 0.15 else LIT)
+        bench.sensors.direct(DARK if bench.world.now < switched + 0.15 else LIT, bench.world.now)
         bench.world.advance(bench.world.now + 0.01)
         bench.sensors.step(bench.world.now, most=5)
         readings = bench.sensors.read(bench.world.now)

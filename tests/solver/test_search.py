@@ -57,7 +57,7 @@ def test_a_rerun_keeps_what_is_better_and_improves_the_rest(run_small_search, tm
 
 def test_rows_before_from_row_are_kept(run_small_search, tmp_path):
     def first_two_rows():
-        tree = StoredTree(tree_file(GAMES["one"], tmp_path)).as_dict()
+        tree = StoredTree(tree_file(GAMES["one"], tmp_path)).guesses
         return {path: guess for path, guess in tree.items() if path < ROOT * 36**2}
 
     run_small_search(5, "--effort", "1")

@@ -58,7 +58,7 @@ def test_a_saved_tree_reads_back(tmp_path):
     tree = {ROOT: 74, branch(ROOT, Keys(1, 2)): 59_048}
     save_tree(tmp_path / "tree.npz", tree)
     stored = StoredTree(tmp_path / "tree.npz")
-    assert stored.as_dict() == tree
+    assert stored.guesses == tree
     assert stored.line([Keys(1, 2)]) == [74, 59_048]
     assert stored.line([Keys(1, 1)]) is None
 

@@ -1,4 +1,4 @@
-"""The `bridge` backend, as the registry knows it."""
+"""The `bridge` backend's entry in the registry."""
 
 import os
 from typing import TYPE_CHECKING

@@ -1,4 +1,4 @@
-"""The bridge as a `Board`: in lockstep for the simulator, and on a thread of its own for real."""
+"""The bridge as a `Board`: stepped by the simulator, or by a thread of its own on a real console."""
 
 import contextlib
 import logging
@@ -16,7 +16,7 @@ from mastermind_hw.board.inputs import Inputs
 from mastermind_hw.board.protocols import HardwareMissing, Wake
 from mastermind_hw.settings.schema import Settings
 
-PATIENCE = 4.0  # seconds at start-up: enough to rule out another Pico on USB first
+PATIENCE = 4.0  # seconds to wait at start-up: enough to rule out another Pico on USB first
 STALLED_AFTER = 5.0
 LONGEST_SLEEP = 0.25
 
@@ -36,7 +36,7 @@ class BridgeBoard:
 
     def show(self, frame: Frame, now: float) -> None:
         with self.link.lock:
-            changed = self.link.exchange.want(frame, now)
+            changed = self.link.exchange.set_outputs(frame, now)
         if changed:
             self._send(now)
 
@@ -60,8 +60,8 @@ class ThreadedBridge(BridgeBoard):
     def __init__(self, link: Link, wake: Wake) -> None:
         super().__init__(link)
         self._wake = wake
-        self._nudged, self._nudge = os.pipe()
-        os.set_blocking(self._nudge, False)
+        self._wake_reader, self._wake_writer = os.pipe()
+        os.set_blocking(self._wake_writer, False)
         self._closing = False
         self._stepped = time.monotonic()
         self._thread = threading.Thread(target=self._run, name="bridge", daemon=True)
@@ -78,13 +78,13 @@ class ThreadedBridge(BridgeBoard):
         self._closing = True
         self._thread.join(STALLED_AFTER)
         super().close()
-        os.close(self._nudged)
-        os.close(self._nudge)
+        os.close(self._wake_reader)
+        os.close(self._wake_writer)
 
     def _send(self, now: float) -> None:
         if not self._closing:
             with contextlib.suppress(BlockingIOError):
-                os.write(self._nudge, b"!")
+                os.write(self._wake_writer, b"!")
 
     def _run(self) -> None:
         link = self.link
@@ -92,12 +92,14 @@ class ThreadedBridge(BridgeBoard):
             while not self._closing:
                 self._stepped = time.monotonic()
                 link.step(self._stepped)
-                if link.exchange.has_urgent_news:
+                if link.exchange.has_urgent_input:
                     self._wake()
                 sleep = min(LONGEST_SLEEP, max(0, link.due() - time.monotonic()))
-                watched = [self._nudged] if link.port is None else [self._nudged, link.port.fileno()]
-                if self._nudged in select.select(watched, [], [], sleep)[0]:
-                    os.read(self._nudged, 4096)
+                watched = (
+                    [self._wake_reader] if link.port is None else [self._wake_reader, link.port.fileno()]
+                )
+                if self._wake_reader in select.select(watched, [], [], sleep)[0]:
+                    os.read(self._wake_reader, 4096)
         except Exception:
             log.exception("The link to the bridge has stopped.")
 
@@ -111,7 +113,7 @@ def open_board(settings: Settings, wake: Wake) -> ThreadedBridge:
 
 
 def connect(link: Link) -> HardwareMissing | None:
-    """Waits for the link. Gives the reason if it does not come."""
+    """Waits for the link. Returns None once it is up, or else the reason why it is not."""
     give_up = time.monotonic() + PATIENCE
     while not link.exchange.linked and (now := time.monotonic()) < give_up:
         link.step(now)

@@ -1,4 +1,4 @@
-"""Times here are seconds on the loop's clock."""
+"""The host's side of the bridge protocol. Times are seconds on the main loop's clock."""
 
 import math
 from typing import NamedTuple
@@ -7,6 +7,7 @@ from firmware_bridge import faults, protocol
 from firmware_bridge.protocol import Report, State
 from mastermind_hw.backends.bridge.shield_guard import ShieldGuard
 from mastermind_hw.backends.bridge.wiring_frame import BUTTONS, screens_of
+from mastermind_hw.backends.display_pages import Pager
 from mastermind_hw.backends.reading_buffer import ReadingBuffer
 from mastermind_hw.backends.shield_pulses import goal_pulse
 from mastermind_hw.backends.strip_encoder import StripEncoder
@@ -15,13 +16,12 @@ from mastermind_hw.board.holes import HOLE_COUNT, Hole, slots_of
 from mastermind_hw.board.inputs import Button, ButtonEdge, Inputs
 from mastermind_hw.settings.schema import Settings
 
-POLL_S = 0.03  # each state costs a Pico as much as four holes do
-URGENT_POLL_S = 0.015  # while a verdict waits for the live row
+POLL_S = 0.03  # answering a state takes a Pico as long as reading four sensors
+URGENT_POLL_S = 0.015  # while the keys of a row wait for its readings
 RESEND_S, SLOWEST_RESEND_S = 0.04, 0.25
 LONGEST_REST_S = 0.05
 LATE_S = 0.3  # a slower report cannot be dated reliably
 STALE_S = 1.0  # a button edge this old is not acted on
-PAGE_SECONDS = 3.0
 
 
 class _Outputs(NamedTuple):
@@ -43,21 +43,21 @@ class Exchange:
         self._buffer = ReadingBuffer(settings.sensors)
         self._shield_guard = ShieldGuard(settings.shield)
         self._no_faults = bytes(self._buffer.fault_of_slot)
-        self._sentence: tuple[tuple[str, ...], float] = ((), 0.0)
+        self._pager = Pager()
         self._wanted = self._outputs(Frame(), 0.0)
         self._edges: list[ButtonEdge] = []
-        self._lifted = self.linked = self._broken = self._awaited_came = False
-        self._slowest_answer = 0.0  # of late
+        self._lifted = self.linked = self._link_was_lost = self._awaited_arrived = False
+        self._slowest_answer = 0.0  # a decaying maximum, in seconds
         self.begin()
 
     def begin(self) -> None:
-        """A new conversation, in which the bridge is taken to know nothing."""
-        self._broken |= self.linked
+        """Starts a new session, assuming that the bridge remembers nothing."""
+        self._link_was_lost |= self.linked
         self.linked = False
         self._number = self._heard = self._next_edge = 0
         self._unanswered: dict[int, float] = {}  # when each state was sent
         self._sent: _Outputs | None = None
-        self._sent_at = self._rests_until = self._last_edge_at = -math.inf
+        self._sent_at = self._quiet_until = self._last_edge_at = -math.inf
         self._pixels_known = self._text_known = False
         self._down: frozenset[Button] = frozenset()
         self._stamps: dict[int, int] = {}
@@ -65,20 +65,20 @@ class Exchange:
         self._shield_guard.begin_conversation()
         self._buffer.discard()
 
-    def want(self, frame: Frame, now: float) -> bool:
-        """Says whether anything has changed."""
+    def set_outputs(self, frame: Frame, now: float) -> bool:
+        """Sets the outputs for the next state. Returns whether they changed."""
         before, self._wanted = self._wanted, self._outputs(frame, now)
         if before.scan.exposure != frame.scan.exposure:
             self._buffer.discard()
         return before != self._wanted
 
     def due(self) -> float:
-        """When the next state is to be sent. Each is also the heartbeat."""
-        if self.waits:
+        """The time at which to send the next state. States also serve as the heartbeat."""
+        if self.awaits_answer:
             # A busy bridge answers late. Resending too soon would only give it more to do.
             return self._sent_at + min(SLOWEST_RESEND_S, max(RESEND_S, 2 * self._slowest_answer))
         poll = URGENT_POLL_S if self._awaited else POLL_S
-        return max(self._rests_until, self._sent_at + poll if self._wanted == self._sent else -math.inf)
+        return max(self._quiet_until, self._sent_at + poll if self._wanted == self._sent else -math.inf)
 
     def state_frame(self, now: float) -> bytes:
         wanted, state = self._wanted, State()
@@ -98,8 +98,8 @@ class Exchange:
         state.text = b"" if self._text_known else wanted.text
         return protocol.frame(protocol.STATE, state.pack())
 
-    def hear(self, body: bytes, now: float) -> bool:
-        """Says whether the report was of use."""
+    def handle_report(self, body: bytes, now: float) -> bool:
+        """Takes in a report. Returns False if it is malformed or too late to use."""
         try:
             report = Report.unpack(body)
         except ValueError:
@@ -111,26 +111,26 @@ class Exchange:
         if took > LATE_S:
             return False
         # After a slow answer, leave the bridge some time to read its sensors.
-        self._rests_until = now + min(LONGEST_REST_S, took - POLL_S)
+        self._quiet_until = now + min(LONGEST_REST_S, took - POLL_S)
         # The cable keeps order, so no earlier state will be answered now.
         self._unanswered = {number: sent for number, sent in self._unanswered.items() if sent > asked_at}
         if report.number == self._number:
             self._pixels_known = self._text_known = True
         self._heard, self._lifted, self.linked = report.number, report.shield_lifted, True
         self._shield_guard.answered(asked_at, now)
-        self._hear_sensors(report, asked_at)
-        self._hear_buttons(report, now)
+        self._take_sensors(report, asked_at)
+        self._take_buttons(report, now)
         return True
 
     @property
-    def waits(self) -> bool:
-        """For the answer to a state."""
+    def awaits_answer(self) -> bool:
+        """Whether a state that was sent has not been answered yet."""
         return bool(self._unanswered)
 
     @property
-    def has_urgent_news(self) -> bool:
-        """A button, or a reading that a verdict waits for: the loop should not wait for its tick."""
-        return bool(self._edges) or self._awaited_came
+    def has_urgent_input(self) -> bool:
+        """Whether a button edge or an awaited reading has come, for which the main loop should wake early."""
+        return bool(self._edges) or self._awaited_arrived
 
     @property
     def _awaited(self) -> range:
@@ -138,10 +138,10 @@ class Exchange:
         return range(HOLE_COUNT)[slots_of(row)] if row and self._wanted.urgent else range(0)
 
     def take(self, now: float) -> Inputs:
-        self._awaited_came = False
-        if self._broken:
-            # However short the break, the loop must hear of it: a button's release may have gone with it.
-            self._broken = False
+        self._awaited_arrived = False
+        if self._link_was_lost:
+            # Report even a short loss of the link, because a button's release may have been lost with it.
+            self._link_was_lost = False
             return Inputs(self._buffer.take(), linked=False)
         edges = tuple(edge for edge in self._edges if edge.at <= now)
         del self._edges[: len(edges)]
@@ -150,7 +150,7 @@ class Exchange:
     def faults(self) -> dict[Hole, int]:
         return self._buffer.faults()
 
-    def _hear_sensors(self, report: Report, asked_at: float) -> None:
+    def _take_sensors(self, report: Report, asked_at: float) -> None:
         buffer, usual = self._buffer, self._no_faults
         buffer.fault_of_slot[:] = usual
         for slot, fault in zip(report.faults[::2], report.faults[1::2], strict=True):
@@ -163,11 +163,11 @@ class Exchange:
             slot, stamp = reading[0] & ~protocol.LIT, reading[1]
             if slot < len(usual) and self._stamps.get(slot) != stamp:
                 self._stamps[slot] = stamp
-                self._awaited_came |= slot in awaited
+                self._awaited_arrived |= slot in awaited
                 # Dated from the request, so a reading never seems newer than it is.
                 buffer.put(slot, reading[2:], asked_at - report.age(stamp) / 1000, reading[0] >= protocol.LIT)
 
-    def _hear_buttons(self, report: Report, now: float) -> None:
+    def _take_buttons(self, report: Report, now: float) -> None:
         slots = report.faults[::2]
         self._down = frozenset(
             button for at, button in enumerate(BUTTONS) if protocol.BUTTON_SLOT + at in slots
@@ -184,10 +184,8 @@ class Exchange:
     def _outputs(self, frame: Frame, now: float) -> _Outputs:
         scene, text = frame.scene, b""
         if self._settings.display.fitted:
-            if scene.display[-1:] != self._sentence[0]:
-                self._sentence = (scene.display[-1:], now)
-            screens = screens_of(scene.display)
-            text = screens[int((now - self._sentence[1]) / PAGE_SECONDS) % len(screens)]
+            self._pager.note(scene.display, now)
+            text = self._pager.current(screens_of(scene.display), now)
         self._strip.set_brightness(frame.brightness)
         pixels, pulse = self._strip.encode(scene.leds), goal_pulse(scene.shield, self._settings.shield)
         return _Outputs(

@@ -1,4 +1,4 @@
-"""The firmware that this program brings, and the name of its build."""
+"""The firmware files that ship with this program, and the hash that identifies them."""
 
 import hashlib
 from functools import cache
@@ -10,7 +10,7 @@ FIRMWARE = Path(firmware_bridge.__file__).parent
 
 
 def firmware_files() -> dict[str, bytes]:
-    """By name within the firmware's folder. The bridge announces what `build.txt` holds."""
+    """Each file's content, by name. The bridge reports `build.txt` in its beacon."""
     return _sources(FIRMWARE) | {"build.txt": build_of(FIRMWARE).encode()}
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from firmware_bridge import protocol
 from mastermind_hw.backends.bridge.firmware_build import firmware_files
-from mastermind_hw.backends.bridge.link import LISTEN
+from mastermind_hw.backends.bridge.link import BEACON_WAIT_S
 from mastermind_hw.backends.bridge.maintenance import RESTART_S, RETRY_ADVICE, PicoMaintenance
 from mastermind_hw.backends.bridge.ports import UsbPorts
 from mastermind_hw.errors import CheckFailed
@@ -48,7 +48,7 @@ print(json.dumps({{name: digest(name) for name in os.listdir("{FOLDER}")}}))
 
 def install(named_port: str | None, replace: bool, say: Callable[[str], None]) -> None:
     pico, files = PicoMaintenance(UsbPorts(named_port)), firmware_files()
-    if pico.beacon(LISTEN):
+    if pico.beacon(BEACON_WAIT_S):
         say(f"Stopping the firmware on {pico.path}.")
         pico.stop_firmware()
     version, platform, ours, has_kept = pico.ask("exec", _SURVEY)
@@ -84,5 +84,5 @@ def _copy(pico: PicoMaintenance, files: dict[str, bytes]) -> None:
         copy = ("fs", "cp", *(str(Path(folder, name)) for name in files), f":{FOLDER}/")
         found = pico.ask("exec", _CLEAR, "+", *copy, "+", "exec", _DIGESTS, patience=COPY_S)
     if found != {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}:
-        raise CheckFailed(f"The files on {pico.path} are not what was sent", f"{RETRY_ADVICE}")
+        raise CheckFailed(f"The files on {pico.path} are not what was sent", RETRY_ADVICE)
     pico.mpremote("exec", f"import os; os.rename('{FOLDER}/main.py', 'main.py')")

@@ -12,8 +12,8 @@ from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.errors import quoted
 from mastermind_hw.settings.schema import Settings
 
-LOOK_AGAIN_S = 0.25
-LISTEN = 1.5  # longer than a bridge takes to give up a host that has died
+SEARCH_INTERVAL_S = 0.25
+BEACON_WAIT_S = 1.5  # longer than a bridge takes to give up a host that has died
 REWIRE_S = 0.2
 LOST_AFTER = 0.7
 MOST_BYTES = 8192
@@ -37,7 +37,7 @@ class Link:
     """
 
     def __init__(self, settings: Settings, ports: Ports, loss_level: int = logging.WARNING) -> None:
-        """`loss_level` is how loudly a bridge that goes or falls silent is logged."""
+        """`loss_level` is the log level for a bridge that is unplugged or stops answering."""
         self._loss_level = loss_level
         self._wiring = wiring_frame(settings)
         self.exchange = Exchange(settings)
@@ -48,13 +48,14 @@ class Link:
         self.build = ""  # of the firmware
         self._own_build = build_of(FIRMWARE)
         self.problem: HardwareMissing | None = no_pico()  # why there is no link
-        self.refusal: HardwareMissing | None = None  # of the wiring; it outlasts the tries that follow
+        # Why the firmware refused the wiring; kept across retries.
+        self.refusal: HardwareMissing | None = None
         self._ports = ports
         self._stage = _Stage.LISTENING
         self._decoder = protocol.Decoder()
         self._deadline = math.inf
-        self._look_at = self._wire_at = -math.inf
-        self._strangers: dict[str, float] = {}  # ports that gave no beacon, and when they were given up
+        self._next_search_at = self._wire_at = -math.inf
+        self._silent_ports: dict[str, float] = {}  # ports that gave no beacon, and when they were given up
         self._logged: set[str] = set()  # since the link was last up
 
     @property
@@ -63,7 +64,7 @@ class Link:
 
     @property
     def advice(self) -> str:
-        """On firmware that is not this program's own, whether it plays or refuses the wiring."""
+        """Tells the owner to reinstall, if the Pico's firmware differs from the shipped one."""
         if not (self.exchange.linked or self.refusal) or self.build == self._own_build:
             return ""
         return (
@@ -72,11 +73,11 @@ class Link:
         )
 
     def step(self, now: float) -> None:
-        if self.port is None and now >= self._look_at and not self.closed:
-            self._look(now)
+        if self.port is None and now >= self._next_search_at and not self.closed:
+            self._open_a_port(now)
         try:
-            for _ in range(4):  # enough for a whole greeting, if the answers come at once
-                if self.port is None or not self._converse(self.port, now):
+            for _ in range(4):  # enough for the whole handshake, if the answers come at once
+                if self.port is None or not self._read_and_send(self.port, now):
                     break
         except PORT_ERRORS:
             self._drop(HardwareMissing(f"The bridge on {self.path} has gone", _CHECK_CABLE), now)
@@ -84,9 +85,9 @@ class Link:
             self._give_up(now)
 
     def due(self) -> float:
-        """When `step` has work, unless bytes come sooner."""
+        """The time at which `step` must run again, unless bytes arrive sooner."""
         if self.port is None:
-            return self._look_at
+            return self._next_search_at
         if self._stage is _Stage.LISTENING:
             return self._deadline
         return self._wire_at if self._stage is _Stage.WIRING else self.exchange.due()
@@ -103,19 +104,19 @@ class Link:
             abandon(self.port)
         self.port = None
 
-    def _look(self, now: float) -> None:
-        self._look_at = now + LOOK_AGAIN_S
+    def _open_a_port(self, now: float) -> None:
+        self._next_search_at = now + SEARCH_INTERVAL_S
         paths = self._ports.candidates()
-        self._strangers = {path: at for path, at in self._strangers.items() if path in paths}
+        self._silent_ports = {path: at for path, at in self._silent_ports.items() if path in paths}
         if not paths:
             self.problem = no_pico()
-        for path in sorted(paths, key=lambda path: self._strangers.get(path, -math.inf)):
+        for path in sorted(paths, key=lambda path: self._silent_ports.get(path, -math.inf)):
             try:
                 self.port = self._ports.open(path)
             except (*PORT_ERRORS, ValueError) as error:
                 self.problem = why_not_opened(path, error)
                 continue
-            self.path, self._stage, self._deadline = path, _Stage.LISTENING, now + LISTEN
+            self.path, self._stage, self._deadline = path, _Stage.LISTENING, now + BEACON_WAIT_S
             self._decoder = protocol.Decoder()
             self.problem = HardwareMissing(
                 f"Nothing on {path} says that it is a bridge",
@@ -123,10 +124,10 @@ class Link:
             )
             return
 
-    def _converse(self, port: Port, now: float) -> bool:
-        """Says whether anything was sent."""
+    def _read_and_send(self, port: Port, now: float) -> bool:
+        """Handles what has arrived, and sends what is due. Returns whether anything was sent."""
         for kind, body in self._decoder.feed(port.read(MOST_BYTES)):
-            self._hear(kind, body, now)
+            self._handle_frame(kind, body, now)
         if self._stage is _Stage.LISTENING or now < self.due():
             return False
         if self._stage is _Stage.WIRING:
@@ -137,11 +138,11 @@ class Link:
         port.write(data)
         return True
 
-    def _hear(self, kind: int, body: bytes, now: float) -> None:
+    def _handle_frame(self, kind: int, body: bytes, now: float) -> None:
         if kind == protocol.REPORT and self._stage is _Stage.TALKING:
             with self.lock:
-                of_use = self.exchange.hear(body, now)
-            if of_use:
+                usable = self.exchange.handle_report(body, now)
+            if usable:
                 self._deadline = now + LOST_AFTER
                 if self.problem:
                     self.problem = self.refusal = None
@@ -151,7 +152,7 @@ class Link:
             self._unlink()
             self.build = quoted(body[1:].decode(errors="replace"))[1:-1]
             if body[0] == protocol.VERSION:
-                self._stage, self._wire_at, self._deadline = _Stage.WIRING, now, now + LISTEN
+                self._stage, self._wire_at, self._deadline = _Stage.WIRING, now, now + BEACON_WAIT_S
                 self.problem = HardwareMissing(
                     f"The bridge on {self.path} does not take its wiring", "Plug it in again."
                 )
@@ -165,7 +166,7 @@ class Link:
             said = quoted(body.decode(errors="replace"), 200)
             problem = HardwareMissing(f"The bridge says {said}", f"Check its pins, and run {_INSTALL}.")
             if self._stage is _Stage.WIRING:
-                # The wiring has been checked here, so the firmware usually lacks something that it names.
+                # The host has validated the wiring, so the firmware is usually too old to know a part.
                 problem = self.refusal = HardwareMissing(
                     f"The bridge's firmware cannot take this wiring, and says {said}",
                     f"Usually it is older than this program. Run {_INSTALL}.",
@@ -176,13 +177,13 @@ class Link:
         if self._stage is _Stage.TALKING:
             self._drop(HardwareMissing(f"The bridge on {self.path} has stopped answering", _CHECK_CABLE), now)
         else:
-            self._strangers[self.path] = now
+            self._silent_ports[self.path] = now
             self._drop(self.problem or no_pico(), now)
 
     def _drop(self, problem: HardwareMissing, now: float) -> None:
         if self.port is not None:
             abandon(self.port)
-        self.port, self._look_at = None, now + LOOK_AGAIN_S
+        self.port, self._next_search_at = None, now + SEARCH_INTERVAL_S
         self._unlink()
         self._report(problem, self._loss_level)
 

@@ -1,4 +1,4 @@
-"""What `doctor` asks of the link, before it opens the board."""
+"""`doctor`'s checks of the link to the Pico, made before it opens the board."""
 
 from pathlib import Path
 

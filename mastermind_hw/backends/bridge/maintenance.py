@@ -6,7 +6,7 @@ import time
 from typing import Any
 
 from firmware_bridge import protocol
-from mastermind_hw.backends.bridge.link import LISTEN
+from mastermind_hw.backends.bridge.link import BEACON_WAIT_S
 from mastermind_hw.backends.bridge.ports import PORT_ERRORS, UsbPorts, abandon, no_pico, why_not_opened
 from mastermind_hw.errors import BadInput, CheckFailed, quoted
 
@@ -16,7 +16,7 @@ RETRY_ADVICE = "Plug the Pico in again, and rerun `mastermind firmware install`.
 
 
 class PicoMaintenance:
-    """A Pico that is being worked on: its firmware stopped, mpremote run on it, and restarted."""
+    """A Pico under maintenance: stops its firmware, runs mpremote on it, and restarts it."""
 
     def __init__(self, ports: UsbPorts) -> None:
         self._ports = ports
@@ -33,7 +33,7 @@ class PicoMaintenance:
             raise why_not_opened(self.path, error) from None
 
     def beacon(self, patience: float) -> bytes | None:
-        """The body of the first beacon heard, of any version."""
+        """The body of the first beacon of any protocol version, or None if none comes in time."""
         give_up = time.monotonic() + patience
         while time.monotonic() < give_up:
             try:
@@ -43,19 +43,19 @@ class PicoMaintenance:
         return None
 
     def stop_firmware(self) -> None:
-        """A bridge that still sends beacons has not heard; one that is silent and can be opened has."""
+        """Repeats the order to stop until the port opens and no beacon comes, which shows that it has."""
         order = protocol.frame(protocol.MAINTAIN, protocol.MAINTAIN_WORD)
         give_up = time.monotonic() + RESTART_S
         while time.monotonic() < give_up:
             try:
-                if not self._listen(time.monotonic() + LISTEN, order):
+                if not self._listen(time.monotonic() + BEACON_WAIT_S, order):
                     return
             except PORT_ERRORS:
                 time.sleep(0.05)
-        raise CheckFailed(f"The bridge on {self.path} did not come back for maintenance", f"{RETRY_ADVICE}")
+        raise CheckFailed(f"The bridge on {self.path} did not come back for maintenance", RETRY_ADVICE)
 
     def restart(self) -> None:
-        # A slow computer's mpremote is still closing the port when it vanishes, and calls that a failure.
+        # On a slow computer the port vanishes before mpremote has closed it, which it calls an error.
         with contextlib.suppress(CheckFailed):
             self.mpremote("exec", "--no-follow", "import time, machine; time.sleep_ms(300); machine.reset()")
 
@@ -64,7 +64,7 @@ class PicoMaintenance:
         try:
             return json.loads(said)
         except ValueError:
-            raise CheckFailed(f"{self.path} gave the odd answer {quoted(said)}", f"{RETRY_ADVICE}") from None
+            raise CheckFailed(f"{self.path} gave the odd answer {quoted(said)}", RETRY_ADVICE) from None
 
     def mpremote(self, *words: str, patience: float = ANSWER_S) -> str:
         command = [sys.executable, "-m", "mpremote", "connect", f"port:{self.path}", "resume", *words]
@@ -73,10 +73,10 @@ class PicoMaintenance:
                 command, capture_output=True, stdin=subprocess.DEVNULL, timeout=patience, errors="replace"
             )
         except subprocess.TimeoutExpired:
-            raise CheckFailed(f"No MicroPython answers on {self.path}", f"{RETRY_ADVICE}") from None
+            raise CheckFailed(f"No MicroPython answers on {self.path}", RETRY_ADVICE) from None
         if done.returncode:
             said = (done.stderr.strip() or done.stdout.strip()).rpartition("\n")[2]
-            raise CheckFailed(f"mpremote failed on {self.path}: {quoted(said, 200)}", f"{RETRY_ADVICE}")
+            raise CheckFailed(f"mpremote failed on {self.path}: {quoted(said, 200)}", RETRY_ADVICE)
         return done.stdout
 
     def _listen(self, until: float, then_send: bytes) -> bytes | None:

@@ -17,7 +17,7 @@ from mastermind_hw.errors import quoted
 PICO_USB = (0x2E8A, 0x0005)  # any Raspberry Pi board that runs MicroPython
 WRITE_TIMEOUT = 0.25
 
-# A port that has gone raises the second from some calls, and it is no OSError.
+# Some calls on an unplugged port raise termios.error, which is not an OSError.
 PORT_ERRORS = (OSError, termios.error)
 
 
@@ -50,7 +50,7 @@ class UsbPorts:
         return sorted(port.device for port in _usb_ports() if (port.vid, port.pid) == PICO_USB)
 
     def follower(self, path: str) -> Callable[[], str | None]:
-        """Finds the device now at `path` again, under whatever name it has after a restart."""
+        """Returns a function that finds this device's path again, since a restart may rename it."""
         real = os.path.realpath(path)
         number = next((port.serial_number for port in _usb_ports() if port.device == real), None)
         return lambda: next(
@@ -70,7 +70,7 @@ def _usb_ports() -> list[ListPortInfo]:
 
 
 def abandon(port: Port) -> None:
-    """At once: an open descriptor keeps the port's name taken, and unsent bytes would hold up closing."""
+    """Closes at once, dropping unsent bytes, because an open port keeps its device name taken."""
     with contextlib.suppress(*PORT_ERRORS):
         port.reset_output_buffer()
     with contextlib.suppress(*PORT_ERRORS):

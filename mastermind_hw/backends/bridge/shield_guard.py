@@ -1,4 +1,4 @@
-"""The one output that a new conversation does not restore: an opening of the shield that was finished.
+"""Keeps the shield from opening a second time when the link to the Pico comes back.
 
 While the link was down, somebody may have closed the shield by hand and set the next code under it.
 """
@@ -31,7 +31,7 @@ class ShieldGuard:
         return 0 if self._withheld else pulse_us
 
     def answered(self, asked_at: float, now: float) -> None:
-        """The bridge has obeyed the state that was sent at `asked_at`."""
+        """Notes that the bridge has applied the state that was sent at `asked_at`."""
         if self._goal[0] == self._open_us and self._sent_since is not None and asked_at >= self._sent_since:
             self._begun = now if self._begun is None else self._begun
             self._finished |= asked_at - self._begun >= self._takes

@@ -1,4 +1,4 @@
-"""What the bridge is told of the console, each time that it connects."""
+"""The description of the console's wiring, which the Pico is sent each time it connects."""
 
 import json
 import unicodedata
@@ -7,7 +7,7 @@ from functools import lru_cache
 from firmware_bridge import protocol
 from mastermind_hw.backends.backend import require_wiring_for
 from mastermind_hw.backends.bridge.pinout import display_bus
-from mastermind_hw.backends.pi.typesetting import pages_of
+from mastermind_hw.backends.display_pages import pages_of
 from mastermind_hw.backends.pinout import lamp_pins
 from mastermind_hw.backends.reading_buffer import wires_of
 from mastermind_hw.backends.strip_encoder import StripEncoder
@@ -53,7 +53,7 @@ def wiring_frame(settings: Settings) -> bytes:
 
 @lru_cache(maxsize=8)
 def screens_of(lines: tuple[str, ...]) -> list[bytes]:
-    """The display's pages, cell by cell, in the ASCII that MicroPython's font has."""
+    """The display's pages as padded ASCII, since MicroPython's font has nothing else."""
     columns = protocol.TEXT_COLUMNS
     pages = pages_of(tuple(map(_in_ascii, lines)), columns)
     screens = ("".join(line[:columns].ljust(columns) for line in page) for page in pages)

@@ -1,14 +1,19 @@
-"""The `pi` backend, as the registry knows it."""
+"""The `pi` backend's entry in the registry."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Protocol, cast
 
-from mastermind_hw.backends.backend import Backend
+from mastermind_hw.backends.backend import Backend, ModelRig
 from mastermind_hw.backends.checks import Findings
 from mastermind_hw.backends.pi.pinout import PI_HEADER
 from mastermind_hw.settings.schema import Settings
 
 if TYPE_CHECKING:
+    from mastermind_hw.backends.pi.host import Host
     from mastermind_hw.board.protocols import Board, FaultSigns, Wake
+
+
+class _PiRig(Protocol):
+    host: "Host"
 
 
 class PiBackend(Backend):
@@ -28,8 +33,8 @@ class PiBackend(Backend):
 
         return PiFaultSigns(settings)
 
-    def check_computer(self, settings: Settings, rig: Any) -> Findings:
+    def check_computer(self, settings: Settings, rig: ModelRig | None) -> Findings:
         from mastermind_hw.backends.pi.host import Host
         from mastermind_hw.backends.pi.setup_checks import pi_checks
 
-        return pi_checks(settings, rig.host if rig else Host())
+        return pi_checks(settings, cast(_PiRig, rig).host if rig else Host())

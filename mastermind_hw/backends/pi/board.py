@@ -51,7 +51,7 @@ class PiBoard(WiredBoard):
 
 
 class PiFaultSigns:
-    """Whichever of the LEDs and the display can be had alone."""
+    """Shows a fault on the LEDs and the display, if either can be opened without the rest."""
 
     def __init__(self, settings: Settings, host: Host | None = None) -> None:
         self._lights: Lights | None = None
@@ -61,7 +61,7 @@ class PiFaultSigns:
         with suppress(ConsoleError):
             self._lights = PiLights(settings, find_pi(host), host)
             self._closing.callback(self._lights.close)
-        # Opened anew at every try, a display without its bus would fill the log.
+        # Skip a display whose bus is missing: it is reopened at every retry, and would fill the log.
         if settings.display.fitted and host.may_use(f"/dev/i2c-{settings.display.bus}"):
             with suppress(ConsoleError):
                 self._display = PiDisplay(settings.display, host)
@@ -97,7 +97,7 @@ def open_board(settings: Settings, wake: Wake, host: Host | None = None) -> PiBo
         lights = kept(PiLights(settings, pi, host))
         buzzer = kept(PiBuzzer(settings.sound.wired_pin, pins, host))
         shield = kept(PiShield(settings.shield, pi, pins, host))
-        # Only now, as a board that fails is tried again every few seconds.
+        # Log only after success, because a board that fails is retried every few seconds.
         log.info("The header is /dev/gpiochip%d.", pins.chip)
         log.info('The LEDs have the driver "%s" on pin %d.', lights.driver_name, settings.leds.pin)
         return PiBoard(

@@ -1,4 +1,4 @@
-"""Presses and holds are made of edges elsewhere, so gpiozero's own are not used."""
+"""The buttons as raw edges. The controller makes presses and holds of them, so gpiozero's are not used."""
 
 from collections import deque
 
@@ -9,7 +9,7 @@ from mastermind_hw.board.protocols import Wake
 from mastermind_hw.settings.peripherals import ButtonSettings
 
 DEBOUNCE = 0.015  # lgpio reports an edge this much later, and drops a shorter press
-LOST_AFTER = 0.04  # a level that has stood this long without its edge will not get one
+LOST_AFTER = 0.04  # if a level has differed for this long, its edge was lost
 
 
 class _Contact:
@@ -24,7 +24,7 @@ class _Contact:
         self._device.pin.when_changed = self._changed
 
     def _changed(self, ticks: float, level: int) -> None:
-        # On lgpio's one thread, which an exception would end. `ticks` is on an unknown clock.
+        # Runs on lgpio's only thread, which an exception would end. `ticks` is unused: its clock is unknown.
         self._reported.append(ButtonEdge(self.button, not level, self._host.now() - DEBOUNCE))
         try:
             self._wake()

@@ -1,54 +1,56 @@
 import logging
 import math
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mastermind_hw.backends.display_pages import Pager, pages_of
 from mastermind_hw.backends.pi.host import Host
-from mastermind_hw.backends.pi.typesetting import Typesetter, pages_of
+from mastermind_hw.backends.pi.typesetting import COLUMNS, Typesetter
 from mastermind_hw.settings.peripherals import DisplaySettings
 
-LOOK_S = 0.1
-PAGE_SECONDS = 3.0
+if TYPE_CHECKING:
+    from smbus2 import SMBus
+
+POLL_S = 0.1
 REFRESH = 5.0  # a display that lost its power, or was not there, is found again this soon
 COMMANDS, NO_OPERATION = 0x00, 0xE3
 
 log = logging.getLogger(__name__)
 
 
-def greet(bus: Any, address: int) -> None:
+def ping(bus: "SMBus", address: int) -> None:
     """Raises OSError unless a display answers."""
     bus.write_i2c_block_data(address, COMMANDS, [NO_OPERATION])
 
 
 class PiDisplay:
-    """The optional SSD1306. The loop only leaves it lines; the slow write happens beside the loop."""
+    """The optional SSD1306. `write` only stores the lines; a background thread does the slow transfer."""
 
     def __init__(self, settings: DisplaySettings, host: Host) -> None:
         self._settings, self._host = settings, host
         self._typesetter = Typesetter(host)
         self._i2c = host.library("luma.core.interface.serial").i2c
         self._ssd1306 = host.library("luma.oled.device").ssd1306
-        # luma's exit hook would write to a bus that is closed by then, and holds each device for ever:
-        # 300 kB at every try, while the console waits for another part.
+        # Disable luma's exit hook. It would write to a closed bus, and it keeps every device alive, which
+        # leaks 300 kB at each retry while another part is missing.
         host.library("luma.core.device").atexit = SimpleNamespace(register=lambda hook: None)
         self._codes = host.library("luma.oled.const").ssd1306
         self._errors = (OSError, host.library("luma.core.error").Error)
-        self._bus: Any = None
+        self._bus: SMBus | None = None
         self._device: Any = None
-        self._wanted: tuple[tuple[str, ...], float] = ((), 0.0)  # the lines, and when their sentence came
+        self._lines: tuple[str, ...] = ()
+        self._pager = Pager()
         self._shown: list[str] | None = None
         self._tried_at = -math.inf
         self._failures = 0
-        self._stop = host.beside("display", self._step)
+        self._stop = host.in_background("display", self._step)
 
     def write(self, lines: tuple[str, ...], now: float) -> None:
-        before, since = self._wanted
-        self._wanted = (lines, since if lines[-1:] == before[-1:] else now)
+        self._pager.note(lines, now)
+        self._lines = lines
 
     def _step(self, now: float) -> float:
-        lines, since = self._wanted
-        pages = pages_of(lines)
-        page = pages[int(max(0, now - since) / PAGE_SECONDS) % len(pages)]
+        page = self._pager.current(pages_of(self._lines, COLUMNS), now)
         if now - self._tried_at >= REFRESH or (page != self._shown and self._failures < 3):
             self._tried_at = now
             try:
@@ -60,12 +62,12 @@ class PiDisplay:
                     log.warning("The display does not answer (%s). Play goes on without it.", error)
             else:
                 self._shown, self._failures = page, 0
-        return LOOK_S
+        return POLL_S
 
     def _draw(self, page: list[str]) -> None:
         self._device = self._device or self._connect()
         codes = self._codes
-        # What a dip in its power makes it forget.
+        # Repeat the settings that the display loses when its supply dips.
         self._device.command(
             codes.CHARGEPUMP, 0x14, codes.MEMORYMODE, 0, codes.SETSEGMENTREMAP, codes.COMSCANDEC
         )
@@ -75,7 +77,7 @@ class PiDisplay:
     def _connect(self) -> Any:
         settings = self._settings
         self._bus = self._bus or self._host.open_i2c(settings.bus)
-        greet(self._bus, settings.address)  # far cheaper than making a device to find that none is there
+        ping(self._bus, settings.address)  # much cheaper than building luma's device only to find no display
         # Given a bus, luma writes 32 bytes at a time, and the scanner has its turn in between.
         return self._ssd1306(self._i2c(self._bus, address=settings.address), rotate=2 * settings.upside_down)
 

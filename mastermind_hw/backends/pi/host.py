@@ -9,14 +9,17 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mastermind_hw.backends.pi.i2c import SHORT_WAITS
-from mastermind_hw.backends.pi.sensors import PiSensors, SensorsBeside, ThreadedSensors
+from mastermind_hw.backends.pi.sensors import PiSensors, ScannedSensors
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.errors import BadInput
 
-# Given the time, does a little work; returns the seconds until it is due again.
+if TYPE_CHECKING:
+    from smbus2 import SMBus
+
+# A step of background work: takes the time, and returns the seconds until it is due again.
 Step = Callable[[float], float]
 Stop = Callable[[], None]
 
@@ -25,7 +28,7 @@ LONGEST_STOP = 2.0
 
 
 class Host:
-    """All that the backend asks of Linux. The simulator puts a modelled Pi in its place."""
+    """Everything that the backend needs from Linux. The simulator replaces it with a modelled Pi."""
 
     def now(self) -> float:
         return time.monotonic()
@@ -33,8 +36,8 @@ class Host:
     def sleep(self, seconds: float) -> None:
         time.sleep(seconds)
 
-    def beside(self, name: str, step: Step) -> Stop:
-        """Repeats slow work off the loop's thread, until the result is called."""
+    def in_background(self, name: str, step: Step) -> Stop:
+        """Repeats `step` on a background thread. Returns a function that stops it."""
         stopping = threading.Event()
 
         def repeat() -> None:
@@ -50,28 +53,24 @@ class Host:
 
         return stop
 
-    def scanning(self, sensors: PiSensors) -> SensorsBeside:
-        return ThreadedSensors(sensors)
+    def scanning(self, sensors: PiSensors) -> ScannedSensors:
+        sensors.start_thread()
+        return sensors
 
-    def open_i2c(self, number: int) -> Any:
-        smbus = self._open_smbus(number)
-        try:
+    def open_i2c(self, number: int) -> "SMBus":
+        with ExitStack() as on_failure:
+            smbus = self._open_smbus(number, on_failure)
+            assert smbus.fd is not None
             for request, value in SHORT_WAITS.items():
                 self._ioctl(smbus.fd, request, value)
-        except OSError:
-            smbus.close()
-            raise
+            on_failure.pop_all()
         return smbus
 
-    def _open_smbus(self, number: int) -> Any:
+    def _open_smbus(self, number: int, on_failure: ExitStack) -> "SMBus":
         from smbus2 import SMBus
 
-        smbus = SMBus()
-        try:
-            smbus.open(number)
-        except OSError:
-            smbus.close()
-            raise
+        smbus = on_failure.enter_context(SMBus())
+        smbus.open(number)
         return smbus
 
     def _ioctl(self, descriptor: int, request: int, value: int) -> None:
@@ -84,7 +83,7 @@ class Host:
             return None
 
     def write(self, path: str, text: str) -> None:
-        """To a file of the kernel's, which is never created."""
+        """Writes to an existing kernel file, and never creates one."""
         with open(path, "wb", buffering=0, opener=lambda name, _: os.open(name, os.O_WRONLY)) as file:
             file.write(text.encode())
 
@@ -122,10 +121,8 @@ class Host:
         """Imports a hardware library, or says what to install."""
         try:
             return self._import(name)
-        except (ImportError, RuntimeError) as error:  # Blinka raises the latter for what it misses
-            raise BadInput(
-                f"The library {name} cannot be loaded: {str(error).strip()}", f"{INSTALL}"
-            ) from None
+        except (ImportError, RuntimeError) as error:  # Blinka raises RuntimeError for a missing dependency
+            raise BadInput(f"The library {name} cannot be loaded: {str(error).strip()}", INSTALL) from None
         except OSError as error:
             raise HardwareMissing(
                 f"The library {name} cannot start: {error}",
@@ -136,7 +133,7 @@ class Host:
     def _import(self, name: str) -> Any:
         with ExitStack() as stack:
             if "BLINKA_SKIP_DEPENDENCY_CHECK" not in os.environ:
-                # Otherwise Blinka waits at the terminal for leave to run pip.
+                # Otherwise Blinka stops to ask at the terminal whether it may run pip.
                 os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"
                 stack.callback(os.environ.pop, "BLINKA_SKIP_DEPENDENCY_CHECK")
             if name == "lgpio" and name not in sys.modules:

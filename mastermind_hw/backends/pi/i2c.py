@@ -1,12 +1,12 @@
-"""Linux's I2C buses, with the calls of MicroPython's, so that one scanner serves both."""
+"""Linux's I2C buses with the interface of MicroPython's, so that one scanner serves both."""
 
 import errno
-import os
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mastermind_hw.board.protocols import HardwareMissing
+from mastermind_hw.errors import os_error
 from mastermind_hw.settings.sensors import BusSettings, SensorSettings
 
 if TYPE_CHECKING:
@@ -17,13 +17,13 @@ SHORT_WAITS = {
     I2C_TIMEOUT: 20,  # in 10 ms, instead of a second; a whole frame for the display at 100 kHz still fits
     I2C_RETRIES: 0,  # i2c-gpio ignores that time-out, and spends 0.2 s on each of four tries
 }
-# A controller gives up on a held clock after 35 ms, and i2c-gpio after 200. The latter then reports a
-# refusal, of which the scanner meets many: a busy Pi may be slow over one, but seldom by so much.
+# A hardware controller gives up on a held clock after 35 ms, and i2c-gpio after 200 ms. i2c-gpio reports that
+# as a NACK. Ordinary NACKs are common and can be slow on a busy Pi, so their threshold is higher.
 _STALL_S, _STALL_IF_REFUSED_S = 0.025, 0.1
 
 
 def is_stall(error: OSError, seconds: float) -> bool:
-    """Whether a line was held low. Linux's number for that differs by driver, so the time has to tell."""
+    """Whether a line was held low. The errno for that differs by driver, so the duration decides."""
     return seconds >= (_STALL_IF_REFUSED_S if error.errno in (errno.ENXIO, errno.EREMOTEIO) else _STALL_S)
 
 
@@ -34,7 +34,7 @@ class LinuxBus:
         from smbus2 import i2c_msg
 
         self._smbus, self._clock = smbus, clock
-        self.stalled = False  # a transfer has waited for a held line; whoever acts on that clears it
+        self.stalled = False  # a transfer timed out on a held line; `StallGuard` clears this
         self._stalls_in_a_row = 0
         self._make = i2c_msg
         # The scanner's messages are few, and building one takes longer than sending it.
@@ -65,7 +65,7 @@ class LinuxBus:
 
     def _transfer(self, *messages: "i2c_msg") -> None:
         if self.stalled and self._stalls_in_a_row > 2:
-            raise _timed_out()  # RESET has not helped before, so one wait a visit is enough
+            raise os_error(errno.ETIMEDOUT)  # RESET has not freed the bus, so do not wait for it again
         stalls, self._stalls_in_a_row = self._stalls_in_a_row, 0
         began = self._clock()
         try:
@@ -74,11 +74,7 @@ class LinuxBus:
             if not is_stall(error, self._clock() - began):
                 raise
             self.stalled, self._stalls_in_a_row = True, stalls + 1
-            raise _timed_out() from error
-
-
-def _timed_out() -> OSError:
-    return OSError(errno.ETIMEDOUT, os.strerror(errno.ETIMEDOUT))
+            raise os_error(errno.ETIMEDOUT) from error
 
 
 def open_buses(
@@ -91,7 +87,7 @@ def open_buses(
     for index, bus in settings.used_buses().items():
         try:
             opened[index] = LinuxBus(open_smbus(bus.linux), clock)
-        except (OSError, ImportError) as error:
+        except OSError as error:
             for other in opened.values():
                 other.close()
             raise _explained(error, bus).at(f"Sensor bus {index + 1}") from None
@@ -105,12 +101,8 @@ def enabling_line(bus: BusSettings) -> str:
     return f"dtoverlay=i2c-gpio,bus={bus.linux},i2c_gpio_sda={bus.sda},i2c_gpio_scl={bus.scl}"
 
 
-def _explained(error: OSError | ImportError, bus: BusSettings) -> HardwareMissing:
+def _explained(error: OSError, bus: BusSettings) -> HardwareMissing:
     node = f"/dev/i2c-{bus.linux}"
-    if isinstance(error, ImportError):
-        return HardwareMissing(
-            "smbus2 is not installed", 'Install the extra "pi": pip install "mastermind-hw[pi]".'
-        )
     if error.errno == errno.ENOENT:
         return HardwareMissing(
             f"{node} is not there",

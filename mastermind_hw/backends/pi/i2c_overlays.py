@@ -1,4 +1,4 @@
-"""Which I2C buses config.txt already makes, so that no second one is asked for on their pins."""
+"""Finds the I2C buses that config.txt already sets up, so that we never ask for another on their pins."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -27,24 +27,24 @@ class BusOverlay(NamedTuple):
     def serves(self, bus: BusSettings) -> bool:
         return (self.number, self.sda, self.scl) == (bus.linux, bus.sda, bus.scl)
 
-    def meets(self, bus: BusSettings) -> bool:
+    def overlaps(self, bus: BusSettings) -> bool:
         return self.number == bus.linux or bool({self.sda, self.scl} & {bus.sda, bus.scl})
 
     def clash_with(self, bus: BusSettings) -> str:
-        mend = f"Put `{enabling_line(bus)}` in its place"
+        fix = f"Put `{enabling_line(bus)}` in its place"
         if self.number is not None:
-            mend += f", or wire the bus there and set linux = {self.number}, sda = {self.sda}"
-            mend += f" and scl = {self.scl} in [[sensors.buses]]"
+            fix += f", or wire the bus there and set linux = {self.number}, sda = {self.sda}"
+            fix += f" and scl = {self.scl} in [[sensors.buses]]"
         made = "an unnumbered bus" if self.number is None else f"/dev/i2c-{self.number}"
         return (
             f"In config.txt, `{self.line}` has pins {self.sda} and {self.scl} for {made}, and the "
-            f"configuration wants {bus.sda} and {bus.scl} for /dev/i2c-{bus.linux}. {mend}."
+            f"configuration wants {bus.sda} and {bus.scl} for /dev/i2c-{bus.linux}. {fix}."
         )
 
 
 def overlay_at(bus: BusSettings, boot: ConfigTxt, pi: Pi) -> BusOverlay | None:
-    """The one that makes this bus, or else one that has its number or a pin of it."""
-    met = [overlay for overlay in _bus_overlays(boot, pi) if overlay.meets(bus)]
+    """The overlay that sets up this bus, or else one that takes its number or one of its pins."""
+    met = [overlay for overlay in _bus_overlays(boot, pi) if overlay.overlaps(bus)]
     return min(met, key=lambda overlay: not overlay.serves(bus), default=None)
 
 

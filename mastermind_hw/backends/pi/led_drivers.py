@@ -33,7 +33,7 @@ class LedDriver:
         self._closing.close()
 
 
-def _as_sent(strip: StripEncoder) -> str:
+def _pixel_order(strip: StripEncoder) -> str:
     return "RGBW"[: len(strip.order)]
 
 
@@ -64,7 +64,11 @@ class SpiDriver(LedDriver):
             device = host.library("Adafruit_PureIO.spi").SPI(SPI_DEVICE)
             closing.callback(host.close_device, device.handle)
             self._pixels = neopixel_spi.NeoPixel_SPI(
-                _SpiBus(device), strip.length, pixel_order=_as_sent(strip), auto_write=False, reset_time=LATCH
+                _SpiBus(device),
+                strip.length,
+                pixel_order=_pixel_order(strip),
+                auto_write=False,
+                reset_time=LATCH,
             )
             self._pixels.show()
             self._closing = closing.pop_all()
@@ -83,13 +87,14 @@ class NeopixelDriver(LedDriver):
         neopixel, line = host.library("neopixel"), getattr(host.library("board"), f"D{pin}")
         with ExitStack() as closing:
             self._pixels = neopixel.NeoPixel(
-                line, strip.length, pixel_order=_as_sent(strip), auto_write=False
+                line, strip.length, pixel_order=_pixel_order(strip), auto_write=False
             )
             closing.callback(self._pixels.pin.deinit)
             if on_pi_5:
                 closing.callback(lowest.free_pio)
-                # It sets up its DMA only for a frame of another size than the last, even once PIO has been
-                # freed. So one word goes first; if that fails for a reason that lasts, so does the frame.
+                # The library sets up DMA only when a frame's size differs from the last one's, even after PIO
+                # was freed. So send one word first. If that fails for a lasting reason, the real frame fails
+                # too.
                 with suppress(RuntimeError):
                     lowest.neopixel_write(self._pixels.pin, bytes(4))
             try:
@@ -148,13 +153,13 @@ class Ws281xDriver(LedDriver):
         self._pixels.show()
 
 
-def libraries_of(driver: str, pi: Pi, host: Host) -> list[str]:
-    """Loads what a driver needs, without touching the strip."""
+def load_library(driver: str, pi: Pi, host: Host) -> str:
+    """Imports what a driver needs, without touching the strip. Returns the library's name."""
     if driver == "neopixel" and pi.generation >= 5:
         _pio_library(host)
     name = {"spi": "neopixel_spi", "neopixel": "neopixel", "ws281x": "rpi_ws281x"}[driver]
     host.library(name)
-    return [name]
+    return name
 
 
 DRIVERS: dict[str, Callable[[Host, int, StripEncoder], LedDriver]] = {

@@ -19,7 +19,7 @@ from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.leds import LedSettings
 from mastermind_hw.settings.schema import Settings
 
-REFRESH = 0.5  # a frame that was garbled on the wire stands no longer than this
+REFRESH = 0.5  # seconds; resending repairs a frame that was garbled on the wire
 USE_SPI = 'Use driver = "spi" with pin = 10.'
 
 log = logging.getLogger(__name__)
@@ -36,26 +36,26 @@ def needs_root(leds: LedSettings, pi: Pi) -> bool:
 
 
 def driver_for(settings: Settings, pi: Pi, host: Host) -> str:
-    """The chosen driver, if it can work here. No other is tried in its place."""
+    """The name of the configured driver. Raises if it cannot work here; there is no fallback."""
     driver, pin = chosen_driver(settings.leds, pi), settings.leds.pin
     if driver == "ws281x" and pi.generation >= 5:
-        raise BadInput(f'[leds] driver = "ws281x" does not work on a {pi.name}', f"{USE_SPI}")
+        raise BadInput(f'[leds] driver = "ws281x" does not work on a {pi.name}', USE_SPI)
     if pin == SPI_DATA_PIN:
         require_spi(host)
     elif pi.generation >= 5:
         advice = f"Update the Pi with `sudo apt full-upgrade` and `sudo rpi-eeprom-update -a`. Or: {USE_SPI}"
         require_device(host, "/dev/pio0", "PIO, which drives the LEDs,", "gpio", advice)
     elif pin not in (*PWM_PINS, PCM_PIN):
-        raise BadInput(f"[leds] pin = {pin} cannot drive LEDs on a {pi.name}", f"{USE_SPI}")
+        raise BadInput(f"[leds] pin = {pin} cannot drive LEDs on a {pi.name}", USE_SPI)
     elif pin in PWM_PINS and uses_kernel_pwm(settings.shield):
         raise BadInput(f'[shield] pulses = "kernel" {pwm_is_shared(pin)}', FREE_THE_PWM)
     elif not host.is_root():
-        raise BadInput(f"[leds] pin = {pin} needs root on this Pi", f"{USE_SPI}")
+        raise BadInput(f"[leds] pin = {pin} needs root on this Pi", USE_SPI)
     return driver
 
 
 class PiLights:
-    """The key LEDs: which driver sends their bytes, and when."""
+    """The key LEDs. A frame is sent when it changes, and again at each refresh."""
 
     def __init__(self, settings: Settings, pi: Pi, host: Host) -> None:
         self.driver_name = name = driver_for(settings, pi, host)

@@ -58,7 +58,7 @@ def pwm_is_shared(led_pin: int) -> str:
 
 
 def _check_header(settings: Settings, uses: list[PinUse]) -> None:
-    """Pins that are not there, and those that the kernel takes along with a bus."""
+    """Refuses pins that a Pi lacks, and pins that the kernel reserves for a bus in use."""
     taken: dict[int, str] = {}
     if settings.leds.pin == SPI_DATA_PIN:
         taken |= dict.fromkeys(SPI_PINS, "SPI, which takes pins 7 to 11 to drive the LEDs")

@@ -3,6 +3,7 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import Protocol
 
 from firmware_bridge.scanner import Scanner
 from mastermind_hw.backends.pi.i2c import LinuxBus
@@ -11,6 +12,7 @@ from mastermind_hw.backends.reading_buffer import ReadingBuffer, wires_of
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Readings
+from mastermind_hw.board.protocols import Sensors
 from mastermind_hw.settings.schema import Settings
 
 STALLED_AFTER = 5.0
@@ -20,10 +22,17 @@ IDLE_S = 0.004
 log = logging.getLogger(__name__)
 
 
+class ScannedSensors(Sensors, Protocol):
+    """Sensors behind a scanner, which can tell why each failed."""
+
+    def faults(self) -> dict[Hole, int]: ...
+
+
 class PiSensors:
     """The sensors on a Pi's own buses.
 
-    Scans only when `step` is called. `read`, `aim` and `faults` may be called from another thread.
+    They are scanned by calls of `step`, or on a thread after `start_thread`. The other methods are safe to
+    call while that thread runs.
     """
 
     def __init__(
@@ -51,14 +60,20 @@ class PiSensors:
         )
         self._guard = StallGuard(self._scanner, buses, {slot: bus for slot, bus, _ in wires})
         self._scan = Scan()
-        self._stepped = clock()
-        self.step(self._stepped)
+        self._closing = threading.Event()
+        self._thread: threading.Thread | None = None
+        self.step(clock())
+
+    def start_thread(self) -> None:
+        """Scans on a thread from now on, so that the loop never waits for a bus."""
+        self._thread = threading.Thread(target=self._run, name="scanner", daemon=True)
+        self._thread.start()
 
     def step(self, now: float, most: int = 1000) -> bool:
-        """Says whether more holes are due at once."""
-        scanner = self._scanner
-        self._obey()
-        more = self._guard.step(int(now * 1000), most, self._scan.live_row or 0)
+        """Reads the sensors that are due. Returns whether more are due at once."""
+        scanner, scan = self._scanner, self._scan
+        scanner.direct(scan.row_lamps, scan.code_lamps, scan.live_row or 0, scan.exposure)
+        more = self._guard.step(int(now * 1000), most, scan.live_row or 0)
         with self._lock:
             buffer, current = self._buffer, scanner.exposure == self._scan.exposure
             for sensor in scanner.sensors:
@@ -73,77 +88,32 @@ class PiSensors:
         with self._lock:
             return self._buffer.take()
 
-    def aim(self, scan: Scan) -> None:
+    def direct(self, scan: Scan, now: float) -> None:
         """Takes effect at the next step."""
         with self._lock:
             if scan.exposure != self._scan.exposure:
                 self._buffer.discard()
             self._scan = scan
 
-    def direct(self, scan: Scan, now: float) -> None:
-        if scan != self._scan:
-            self.aim(scan)
-            self.step(now)
-
     def faults(self) -> dict[Hole, int]:
         return self._buffer.faults()
 
     def healthy(self, now: float) -> bool:
-        return now - self._stepped < STALLED_AFTER
+        crashed = self._thread is not None and not self._thread.is_alive()
+        return not crashed and now - self._stepped < STALLED_AFTER
 
     def close(self) -> None:
+        self._closing.set()
+        if self._thread:
+            self._thread.join(STALLED_AFTER)
         self._scanner.close()
         for bus in self._buses.values():
             bus.close()
 
-    def _obey(self) -> None:
-        scan = self._scan
-        self._scanner.direct(scan.row_lamps, scan.code_lamps, scan.live_row or 0, scan.exposure)
-
-
-class SensorsBeside:
-    """What the loop sees of a scanner that something else steps."""
-
-    def __init__(self, sensors: PiSensors) -> None:
-        self._sensors = sensors
-
-    def read(self, now: float) -> Readings:
-        return self._sensors.read(now)
-
-    def direct(self, scan: Scan, now: float) -> None:
-        self._sensors.aim(scan)
-
-    def faults(self) -> dict[Hole, int]:
-        return self._sensors.faults()
-
-    def healthy(self, now: float) -> bool:
-        return self._sensors.healthy(now)
-
-    def close(self) -> None:
-        self._sensors.close()
-
-
-class ThreadedSensors(SensorsBeside):
-    """Steps the scanner on a thread of its own, so that the loop never waits for a bus."""
-
-    def __init__(self, sensors: PiSensors) -> None:
-        super().__init__(sensors)
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="scanner", daemon=True)
-        self._thread.start()
-
-    def healthy(self, now: float) -> bool:
-        return self._thread.is_alive() and self._sensors.healthy(now)
-
-    def close(self) -> None:
-        self._closing.set()
-        self._thread.join(STALLED_AFTER)
-        self._sensors.close()
-
     def _run(self) -> None:
         try:
             while not self._closing.is_set():
-                if not self._sensors.step(time.monotonic(), HOLES_A_STEP):
+                if not self.step(time.monotonic(), HOLES_A_STEP):
                     self._closing.wait(IDLE_S)
         except Exception:
             log.exception("The scanner has stopped.")

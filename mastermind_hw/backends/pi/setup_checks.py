@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from mastermind_hw.backends.checks import Check, Findings, fault, good, has_fault, of_error, skipped, warning
-from mastermind_hw.backends.pi.display import greet
+from mastermind_hw.backends.pi.display import ping
 from mastermind_hw.backends.pi.gpio import header_chip, load_lgpio
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.i2c import enabling_line, is_stall
 from mastermind_hw.backends.pi.i2c_overlays import overlay_at
-from mastermind_hw.backends.pi.led_drivers import libraries_of
+from mastermind_hw.backends.pi.led_drivers import load_library
 from mastermind_hw.backends.pi.lights import chosen_driver, driver_for, needs_root
 from mastermind_hw.backends.pi.pinout import SPI_DATA_PIN
 from mastermind_hw.backends.pi.signal_checks import signal_checks
@@ -32,13 +32,13 @@ def pi_checks(settings: Settings, host: Host) -> Findings:
         pi = find_pi(host)
     except BadInput as error:
         return Findings([of_error("model", error)], board_reachable=False)
-    checks = [_model(pi), _tried("libraries", lambda: _libraries(settings, pi, host))]
+    checks = [_model(pi), _check_that("libraries", lambda: _libraries(settings, pi, host))]
     loaded = not has_fault(checks)
     devices = list(_devices(settings, ConfigTxt(host, pi), pi))
-    checks += [_is_there(device, host) for device in devices]
+    checks += [_device_check(device, host) for device in devices]
     checks.append(_groups(devices, host))
     if loaded:
-        checks.append(_tried("GPIO", lambda: f"the header is /dev/gpiochip{header_chip(host)}"))
+        checks.append(_check_that("GPIO", lambda: f"the header is /dev/gpiochip{header_chip(host)}"))
     checks.append(_led_driver(settings, pi, host))
     reachable = not has_fault(checks)
     if settings.display.fitted and loaded:
@@ -46,7 +46,7 @@ def pi_checks(settings: Settings, host: Host) -> Findings:
     return Findings([*checks, *signal_checks(settings, pi, host)], reachable)
 
 
-def _tried(part: str, attempt: Callable[[], str]) -> Check:
+def _check_that(part: str, attempt: Callable[[], str]) -> Check:
     try:
         return good(part, attempt())
     except ConsoleError as error:
@@ -64,7 +64,7 @@ def _libraries(settings: Settings, pi: Pi, host: Host) -> str:
     names = ["gpiozero", "smbus2", *(["luma.oled.device"] if settings.display.fitted else [])]
     for name in names:
         host.library(name)
-    return ", ".join(["lgpio", *names, *libraries_of(chosen_driver(settings.leds, pi), pi, host)])
+    return ", ".join(["lgpio", *names, load_library(chosen_driver(settings.leds, pi), pi, host)])
 
 
 def _devices(settings: Settings, boot: ConfigTxt, pi: Pi) -> Iterator[_Device]:
@@ -84,7 +84,7 @@ def _i2c_advice(bus: BusSettings, boot: ConfigTxt, pi: Pi) -> str:
     return f"Run `sudo raspi-config nonint do_i2c 0`. {then}"
 
 
-def _is_there(device: _Device, host: Host) -> Check:
+def _device_check(device: _Device, host: Host) -> Check:
     if host.exists(device.path):
         return good(device.part, f"{device.path} is there")
     return fault(device.part, f"is switched off: there is no {device.path}", device.to_switch_on)
@@ -122,7 +122,7 @@ def _display(settings: Settings, host: Host) -> Check:
     began = host.now()
     try:
         with host.open_i2c(display.bus) as bus:
-            greet(bus, display.address)
+            ping(bus, display.address)
     except OSError as error:
         if is_stall(error, host.now() - began):
             return fault(

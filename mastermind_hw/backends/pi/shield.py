@@ -1,7 +1,5 @@
 """The shield's servo, pulsed by software or by the Pi's PWM unit, and its switch."""
 
-from typing import Protocol
-
 from mastermind_hw.backends.pi.gpio import Gpio
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.pinout import PWM_PINS, uses_kernel_pwm
@@ -32,7 +30,7 @@ def header_pwm_chip(host: Host, pin: int) -> str:
                 raise not_permitted(f"{chip}/export", "gpio")
             return chip
     raise HardwareMissing(
-        '[shield] pulses = "kernel" needs the PWM unit, which is off', f"{in_config_txt(overlay_for(pin))}"
+        '[shield] pulses = "kernel" needs the PWM unit, which is off', in_config_txt(overlay_for(pin))
     )
 
 
@@ -59,7 +57,7 @@ class KernelPulses:
                 host.sleep(PAUSE)
 
     def _start(self) -> None:
-        # A channel outlives a crash, pulse and all; a new one refuses everything until it has a period.
+        # After a crash the channel is still pulsing, so stop it. A new channel needs its period set first.
         if int(self._host.read(f"{self._folder}/period") or 0):
             self.send(0)
         self._set("period", FRAME_NS)
@@ -77,19 +75,12 @@ class KernelPulses:
         self._set("enable", 0)
 
 
-class Pulses(Protocol):
-    """A source of servo pulses."""
-
-    def send(self, microseconds: int) -> None: ...
-    def close(self) -> None: ...
-
-
 class SoftwarePulses:
     """Servo pulses from lgpio.
 
     gpiozero gives lgpio whole percents only, which at 50 Hz are steps of 200 microseconds.
 
-    A servo heeds the pulse and is easy about the frame, so the frame is stretched to fit: 43 to 60 Hz.
+    A servo obeys the pulse's width and tolerates other periods, so the period is adjusted: 43 to 60 Hz.
     """
 
     def __init__(self, settings: ShieldSettings, pins: Gpio, host: Host) -> None:
@@ -126,7 +117,7 @@ class PiShield:
         self._switch = None
         if settings.switch_pin is not None:
             self._switch = pins.switch(settings.switch_pin, "[shield] switch_pin")
-        self._pulses: Pulses | None = None
+        self._pulses: KernelPulses | SoftwarePulses | None = None
         if uses_kernel_pwm(settings):
             self._pulses = KernelPulses(settings.pin, pi, host)
         elif settings.fitted:

@@ -1,4 +1,4 @@
-"""What spoils a signal though every device opens: clocks, the sound card, the supply."""
+"""Checks for what spoils a signal even though every device opens: clocks, the sound card, the supply."""
 
 import re
 from collections.abc import Iterator
@@ -48,16 +48,16 @@ def _core_clock(settings: Settings, pi: Pi, boot: ConfigTxt) -> Check:
     resting, loaded = _CORE_MHZ[pi.generation]
     uart_moved = any(name.endswith("-bt") for name in boot.values("dtoverlay"))
     if pi.generation == 3 and boot.number("enable_uart", 0) and not uart_moved:
-        loaded = resting  # the firmware holds it still for the mini UART
+        loaded = resting  # the firmware fixes the clock for the mini UART
     fastest = boot.number("core_freq", loaded)
     slowest = fastest if boot.number("force_turbo", 0) else boot.number("core_freq_min", resting)
     if slowest >= fastest:
         return good("core clock", f"steady at {fastest} MHz")
-    mend = "`core_freq=250`" if pi.generation == 3 else "`core_freq=500` and `core_freq_min=500`"
+    fix = "`core_freq=250`" if pi.generation == 3 else "`core_freq=500` and `core_freq_min=500`"
     return fault(
         "core clock",
         f"moves between {slowest} and {fastest} MHz, and SPI with it, so the LEDs will flash white",
-        f"The Pi slows down when it is idle. Add {mend} under [all] in {boot.path} and restart the Pi.",
+        f"The Pi slows down when it is idle. Add {fix} under [all] in {boot.path} and restart the Pi.",
     )
 
 

@@ -8,13 +8,13 @@ from firmware_bridge.sensor import Sensor
 from mastermind_hw.backends.pi.i2c import LinuxBus
 from mastermind_hw.board.holes import ALL_HOLES
 
-SWEEP_MS = 50  # in which the sound sensors of a bus are read
-BETWEEN_CHANNELS_MS = 750  # from the try of one channel that is set aside to that of the next
+SWEEP_MS = 50  # time left for reading a bus's working sensors
+BETWEEN_CHANNELS_MS = 750  # between retries of two channels that hang the bus
 BLOCKED_BUS_REST_MS = 2000
 
 
 class StallGuard:
-    """Steps a scanner, and after each stall puts off whatever is likely to stall again.
+    """Steps a scanner, and after each stall postpones the sensors that are likely to stall again.
 
     On a Pico a stall costs 8 ms, and on Linux 200, so the scanner itself need not know of this.
     """
@@ -30,16 +30,16 @@ class StallGuard:
         self._stalled: list[LinuxBus] = []
 
     def step(self, now: int, most: int, live_row: int) -> bool:
-        """Ends at the first stall. Says whether more holes are due at once."""
+        """Scans until the first stall. Returns whether more holes are due at once."""
         if not self._stalled:
             return self._scan(now, most, live_row) or bool(self._stalled)
         on_stalled_buses = [sensor for bus in self._stalled for sensor in self._sensors_on[bus]]
         self._stalled = []
-        _put_off((s for s in on_stalled_buses if s.fault == faults.BUS_BLOCKED), now + BLOCKED_BUS_REST_MS)
-        _put_off((s for s in on_stalled_buses if s.is_failing()), now + SWEEP_MS)
+        _postpone((s for s in on_stalled_buses if s.fault == faults.BUS_BLOCKED), now + BLOCKED_BUS_REST_MS)
+        _postpone((s for s in on_stalled_buses if s.is_failing()), now + SWEEP_MS)
         self._space_out(now)
-        # The other buses go first: a whole sweep, a moment before anything on a stalled one is due.
-        _put_off(on_stalled_buses, now)
+        # Sweep the other buses first. Scanning at `now - 1` skips the stalled bus, which is due at `now`.
+        _postpone(on_stalled_buses, now)
         self._scan(now - 1, len(self._scanner.sensors), live_row)
         return True
 
@@ -49,8 +49,8 @@ class StallGuard:
                 if bus.stalled:
                     bus.stalled = False
                     self._stalled.append(bus)
-                    # Whatever it is told, the scanner would finish the live row.
-                    _put_off((s for s in sensors if ALL_HOLES[s.slot].row == live_row), now + 1)
+                    # The scanner always finishes the live row, so postpone that row's sensors to stop it.
+                    _postpone((s for s in sensors if ALL_HOLES[s.slot].row == live_row), now + 1)
             return not self._stalled
 
         return self._scanner.step(now, most, go_on)
@@ -58,10 +58,10 @@ class StallGuard:
     def _space_out(self, now: int) -> None:
         set_aside = [sensor for sensor in self._scanner.sensors if sensor.fault == faults.HANGS]
         for sensor in sorted(set_aside, key=lambda sensor: sensor.due):
-            _put_off([sensor], now + BETWEEN_CHANNELS_MS)
+            _postpone([sensor], now + BETWEEN_CHANNELS_MS)
             now = sensor.due
 
 
-def _put_off(sensors: Iterable[Sensor], until: int) -> None:
+def _postpone(sensors: Iterable[Sensor], until: int) -> None:
     for sensor in sensors:
         sensor.due = max(sensor.due, until)

@@ -48,7 +48,7 @@ def find_pi(host: Host) -> Pi:
 
 def require_device(host: Host, path: str, what: str, group: str, to_switch_on: str) -> None:
     if not host.exists(path):
-        raise HardwareMissing(f"{what} is switched off: there is no {path}", f"{to_switch_on}")
+        raise HardwareMissing(f"{what} is switched off: there is no {path}", to_switch_on)
     if not host.may_use(path):
         raise not_permitted(path, group)
 
@@ -97,7 +97,7 @@ class ConfigTxt:
         return found
 
     def number(self, key: str, default: int) -> int:
-        """The last line wins."""
+        """A numeric setting. If it is given more than once, the last line wins."""
         return next((int(value) for value in reversed(self.values(key)) if value.isdecimal()), default)
 
     def _read(self, path: PurePosixPath, depth: int) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,5 @@
-"""The scoring area's picture: eight lines of 21 characters."""
+"""Draws the display's picture: eight lines of 21 characters."""
 
-import textwrap
 import unicodedata
 from typing import Any
 
@@ -8,35 +7,12 @@ from mastermind_hw.backends.pi.host import Host
 
 WIDTH, HEIGHT = 128, 64
 CELL_WIDTH, CELL_HEIGHT = 6, 8
-COLUMNS, LINES = WIDTH // CELL_WIDTH, HEIGHT // CELL_HEIGHT
+COLUMNS = WIDTH // CELL_WIDTH
 MARGIN = 1
 
 _LOOKALIKES = str.maketrans(
     "\u2018\u2019\u201c\u201d\u2013\u2014\u00b7\u0141\u0142\u0110\u0111\u0131", "''\"\"---LlDdi"
 )
-
-
-def pages_of(lines: tuple[str, ...], columns: int = COLUMNS) -> list[list[str]]:
-    """The short lines stay on every page; the sentence takes turns below them if it is too long for one."""
-    if not lines:
-        return [[]]
-    *heading, sentence = lines
-    heading = [_shortened(line, columns) for line in heading[: LINES - 2]]
-    wrapped = textwrap.wrap(sentence, columns)
-    if heading and len(heading) + len(wrapped) < LINES:
-        heading.append("")
-    room = LINES - len(heading)
-    return [heading + wrapped[at : at + room] for at in range(0, len(wrapped) or 1, room)]
-
-
-def _shortened(line: str, columns: int) -> str:
-    """A line's last word, such as the score behind a long name, is the one to keep."""
-    if len(line) <= columns:
-        return line
-    start, _, last = " ".join(line.split()).rpartition(" ")
-    if len(start) + len(last) < columns:
-        return f"{start} {last}".strip()
-    return f"{start[: columns - len(last) - 2]}. {last}" if len(last) < columns // 2 else line[:columns]
 
 
 class Typesetter:

@@ -27,10 +27,10 @@ class AtTerminal:
         self._lines: queue.SimpleQueue[str] = queue.SimpleQueue()
         self._keyboard = keyboard
         self._reader: threading.Thread | None = None
-        self._doing = False
+        self._awaits_action = False
 
     def request(self, request: Prompt) -> None:
-        self._doing = request.about in (About.PRESS, About.PEG)
+        self._awaits_action = request.about in (About.PRESS, About.PEG)
         self.tell(request.text)
 
     def reply(self) -> str | None:
@@ -41,7 +41,7 @@ class AtTerminal:
             return None
         line = self._lines.get()
         self._reader = None
-        if line or self._doing:
+        if line or self._awaits_action:
             return line or None
         raise Stopped
 
@@ -55,7 +55,7 @@ class AtTerminal:
 
 
 class SimulatedBuilder:
-    """Does as asked and says what the modelled console shows."""
+    """Follows each prompt on the modelled console, and answers with what it shows."""
 
     def __init__(self, rig: "Rig", say: Say, saves: bool = False) -> None:
         self.tell = say
@@ -88,7 +88,7 @@ class SimulatedBuilder:
             case About.LIT_KEY, _:
                 return str(next(iter(lit), "none"))
             case About.ALL_LIT, _:
-                return _said(len(lit) == len(world.settings.leds.pixels()) and colours == {"white"})
+                return _yes_or_no(len(lit) == len(world.settings.leds.pixels()) and colours == {"white"})
             case About.PRESS, Button() as button:
                 self._hands.push([button])
                 return None
@@ -100,11 +100,11 @@ class SimulatedBuilder:
                 return ""
             case About.TONE, _:
                 notes = [hertz for _, hertz in world.tones][-4:-1]
-                return _said(len(notes) == 3 and 0 < notes[0] < notes[1] < notes[2])
+                return _yes_or_no(len(notes) == 3 and 0 < notes[0] < notes[1] < notes[2])
             case About.DISPLAY, _:
-                return _said(SAMPLE[-1] in " ".join(world.display))
+                return _yes_or_no(SAMPLE[-1] in " ".join(world.display))
             case About.SAVE, _:
-                return _said(self._saves)
+                return _yes_or_no(self._saves)
         self._hands.clear()
         if isinstance(request.subject, Hole):
             colours_in_play = world.settings.colours
@@ -114,5 +114,5 @@ class SimulatedBuilder:
         return ""
 
 
-def _said(truth: bool) -> str:
+def _yes_or_no(truth: bool) -> str:
     return "yes" if truth else "no"

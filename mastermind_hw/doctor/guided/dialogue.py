@@ -59,9 +59,7 @@ class Outcome:
     """What one guided test found."""
 
     checks: list[Check] = field(default_factory=list)
-    mendable: list[Check] = field(
-        default_factory=list
-    )  # faults that `changes` to the configuration would mend
+    mendable: list[Check] = field(default_factory=list)  # the faults that `changes` would fix
     changes: dict[Key, object] = field(default_factory=dict)
 
     def propose(self, check: Check, changes: Mapping[Key, object]) -> None:
@@ -76,7 +74,7 @@ class Dialogue:
         self.probe, self.builder = probe, builder
 
     def typed(self) -> str | None:
-        """Lets one tick pass."""
+        """Runs one tick, and returns the line that the builder has typed, if any."""
         self.probe.tick()
         line = self.builder.reply()
         if line is not None and line.strip().lower() in ("q", "quit"):

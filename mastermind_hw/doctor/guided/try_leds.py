@@ -62,12 +62,14 @@ def _colours(dialogue: Dialogue, outcome: Outcome) -> bool:
 def _positions(dialogue: Dialogue, outcome: Outcome) -> None:
     leds = dialogue.probe.settings.leds
     pixels, keys, landmarks = leds.pixels(), key_holes(leds.board), _landmarks(leds.board)
-    found = {pixels[hole]: _lit_for(hole, dialogue) for hole in landmarks}
+    found = {pixels[hole]: _ask_which_is_lit(hole, dialogue) for hole in landmarks}
     if not _explains(leds, found):
         layout = _layout_that_explains(found, leds.board)
         if layout is None:
             dialogue.builder.tell("The strip follows no usual path, so each pixel must be named.")
-            found |= {pixels[hole]: _lit_for(hole, dialogue) for hole in keys if hole not in landmarks}
+            found |= {
+                pixels[hole]: _ask_which_is_lit(hole, dialogue) for hole in keys if hole not in landmarks
+            }
         changes = layout or _listed(found, len(keys))
         advice = "Usually a pixel is dead or spare. Count along the strip, and set [leds] positions by hand."
         if changes:
@@ -94,7 +96,7 @@ def _positions(dialogue: Dialogue, outcome: Outcome) -> None:
 
 
 def _landmarks(board: BoardSize) -> tuple[Hole, ...]:
-    """Keys that tell every usual path of a strip from every other."""
+    """Five keys whose pixels are enough to tell the usual strip layouts apart."""
     holes, rows = board.holes, board.rows
     return Hole(1, 1), Hole(1, holes), Hole(2, 1), Hole(rows // 2 + 1, 2), Hole(rows, holes)
 
@@ -103,7 +105,7 @@ def _only(keys: Collection[Hole], colour: RGB) -> Leds:
     return tuple(colour if hole in keys else BLACK for hole in ALL_HOLES[:KEY_COUNT])
 
 
-def _lit_for(hole: Hole, dialogue: Dialogue) -> Hole | None:
+def _ask_which_is_lit(hole: Hole, dialogue: Dialogue) -> Hole | None:
     board = dialogue.probe.settings.board.size
 
     def understand(line: str) -> Hole | None:

@@ -1,4 +1,4 @@
-"""Which sensor is under which hole: the builder moves one peg, and the reading that changes tells."""
+"""Maps sensors to holes: the builder moves one peg, and we see which sensor's reading changes."""
 
 from itertools import product
 
@@ -15,9 +15,7 @@ from mastermind_hw.doctor.probe import BoardProbe
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.settings.sensor_routes import FIRST_MULTIPLEXER, MULTIPLEXERS_A_BUS, Route
 
-PEG_CHANGE = (
-    0.25  # of an empty hole's counts; a neighbour or a passing hand must stay under a third of the peg's
-)
+PEG_CHANGE = 0.25  # the least change that counts as a peg, as a share of the empty hole's counts
 STEADY_S = 0.5
 HINT_AFTER_S = 15.0
 BACK = "back"
@@ -28,13 +26,13 @@ def try_sensors(dialogue: Dialogue) -> Outcome:
     settings, configured = probe.settings, probe.settings.sensors.routes()
     probe.scan = Scan(True, True)
     probe.wait(PROBE_SECONDS)
-    on_trial = _with_strays(dialogue) if any(probe.faults().values()) else configured
+    trial_routes = _routes_with_misplaced_sensors(dialogue) if any(probe.faults().values()) else configured
     where = (
         "off the board, the code's too" if settings.sensors.code == "shield" else "out of the sensed holes"
     )
     dialogue.ask(Prompt(About.CLEAR, f"Take every peg {where}, then press Enter."), str)
     answered = _follow_peg(list(configured), dialogue)
-    found = {hole: on_trial[sensor] for hole, sensor in answered.items() if sensor}
+    found = {hole: trial_routes[sensor] for hole, sensor in answered.items() if sensor}
 
     advice = "Usually a loose plug or a dark lamp. `mastermind doctor` tells which; then run this test again."
     outcome = Outcome(
@@ -60,8 +58,8 @@ def _wired(settings: Settings, routes: dict[Hole, Route], rows: tuple[int, ...])
     return settings.model_copy(update={"sensors": settings.sensors.model_copy(update=listed)})
 
 
-def _with_strays(dialogue: Dialogue) -> dict[Hole, Route]:
-    """Looks on every channel for sensors that are out of place, and lends them the silent holes."""
+def _routes_with_misplaced_sensors(dialogue: Dialogue) -> dict[Hole, Route]:
+    """Searches every channel for misplaced sensors, and assigns them to the silent holes for now."""
     probe = dialogue.probe
     settings, routes = probe.settings, probe.settings.sensors.routes()
     silent = [hole for hole, why in probe.faults().items() if why]
@@ -90,14 +88,14 @@ def _empty_counts(probe: BoardProbe) -> Floats:
 
 
 def _lamplight(probe: BoardProbe) -> Floats:
-    """The counts less the room's light, with which an open hole can be as bright as a white peg."""
+    """The counts minus the room's light, which can make an open hole as bright as a white peg."""
     exposure = probe.scan.exposure
     dark = probe.measure(Scan(exposure=exposure))
     return probe.measure(Scan(True, True, exposure=exposure)) - dark
 
 
 def _follow_peg(holes: list[Hole], dialogue: Dialogue) -> dict[Hole, Hole | None]:
-    """For each hole, the one whose sensor answered."""
+    """Maps each hole to the configured hole whose sensor saw the peg there."""
     empty = _empty_counts(dialogue.probe)
     beep = "; a beep says that it was seen" if dialogue.probe.settings.sound.wired_pin is not None else ""
     dialogue.builder.tell(f"Move one white peg as asked{beep}. Type skip, back or quit.")

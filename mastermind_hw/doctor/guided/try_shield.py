@@ -18,7 +18,7 @@ def try_shield(dialogue: Dialogue) -> Outcome:
     dialogue.builder.tell("The shield will move. Keep your fingers clear of its hinge.")
     for end, key in KEYS.items():
         configured = getattr(probe.settings.shield, key)
-        pulse = _found_end(end, dialogue)
+        pulse = _find_end_pulse(end, dialogue)
         lifted[end] = probe.inputs.shield_lifted
         if pulse is None:
             advice = (
@@ -43,8 +43,8 @@ def _without_a_servo(dialogue: Dialogue) -> Outcome:
     if (pin := dialogue.probe.settings.shield.switch_pin) is None:
         return Outcome([skipped("shield", "no servo is fitted")])
     lifted = {}
-    for end, deed in ((Shield.OPEN, "Lift"), (Shield.CLOSED, "Close")):
-        dialogue.ask(Prompt(About.SHIELD_BY_HAND, f"{deed} the shield by hand, then press Enter.", end), str)
+    for end, verb in ((Shield.OPEN, "Lift"), (Shield.CLOSED, "Close")):
+        dialogue.ask(Prompt(About.SHIELD_BY_HAND, f"{verb} the shield by hand, then press Enter.", end), str)
         dialogue.probe.wait(0.2)
         lifted[end] = dialogue.probe.inputs.shield_lifted
     return Outcome([_switch(pin, lifted[Shield.CLOSED], lifted[Shield.OPEN])])
@@ -55,7 +55,7 @@ def _drive(end: Shield, dialogue: Dialogue) -> None:
     dialogue.probe.wait(dialogue.probe.settings.shield.travel_ms / 1000 + 0.6)
 
 
-def _found_end(end: Shield, dialogue: Dialogue) -> int | None:
+def _find_end_pulse(end: Shield, dialogue: Dialogue) -> int | None:
     probe, key = dialogue.probe, KEYS[end]
 
     def understand(line: str) -> ShieldSettings | None:

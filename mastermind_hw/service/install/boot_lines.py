@@ -24,7 +24,7 @@ _CORE_CLOCKS = (
 _PI_5 = Pi("Raspberry Pi 5 Model B", 5)
 
 
-class _HostUnder(Host):
+class _HostAtRoot(Host):
     def __init__(self, root: Path) -> None:
         self._root = root
 
@@ -34,7 +34,7 @@ class _HostUnder(Host):
 
 def missing_lines(settings: Settings, root: Path) -> tuple[str, list[str]]:
     """The file, and what to add at its end. A card that is not in a Pi gets lines for every model."""
-    host = _HostUnder(root)
+    host = _HostAtRoot(root)
     this_pi = _this_pi(host)
     boot = ConfigTxt(host, this_pi or Pi("", 0))
     if not backend_named(settings.backend).uses_config_txt:
@@ -42,10 +42,7 @@ def missing_lines(settings: Settings, root: Path) -> tuple[str, list[str]]:
     lines = [line for line in dict.fromkeys(_needed(settings, this_pi, host)) if not _has(boot, line)]
     sections = ["[all]", *lines] if lines else []
     for section, pi, clock in _CORE_CLOCKS if settings.leds.pin == SPI_DATA_PIN else ():
-        is_this = not this_pi or (this_pi.generation, "Zero" in this_pi.name) == (
-            pi.generation,
-            "Zero" in pi.name,
-        )
+        is_this = not this_pi or _family(this_pi) == _family(pi)
         if is_this and not all(_has(ConfigTxt(host, this_pi or pi), line) for line in clock):
             sections += [f"[{section}]", *clock]
     ends_in_a_filter = len(sections) > len(lines) + bool(lines)
@@ -53,15 +50,19 @@ def missing_lines(settings: Settings, root: Path) -> tuple[str, list[str]]:
 
 
 def bus_clashes(settings: Settings, root: Path) -> list[str]:
-    """Where config.txt gives a bus's pins or number to another. No line that is added mends that."""
+    """Describes each overlay that takes a sensor bus's pins or number. Adding lines cannot fix those."""
     if not backend_named(settings.backend).uses_config_txt:
         return []
-    host = _HostUnder(root)
+    host = _HostAtRoot(root)
     return [
         overlay.clash_with(bus)
         for bus in settings.sensors.used_buses().values()
         if (overlay := _overlay_at(bus, _this_pi(host), host)) and not overlay.serves(bus)
     ]
+
+
+def _family(pi: Pi) -> tuple[int, bool]:
+    return pi.generation, "Zero" in pi.name
 
 
 def _this_pi(host: Host) -> Pi | None:

@@ -1,4 +1,4 @@
-"""The files that the package brings for the system, and where each goes."""
+"""The system files that ship with the package, and where each is installed."""
 
 import re
 import sys
@@ -17,11 +17,11 @@ _PLACES = {
     "mastermind.modules": "/etc/modules-load.d/mastermind.conf",
     "mastermind.polkit": "/etc/polkit-1/rules.d/60-mastermind.rules",
 }
-_HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # from the service, by its sandbox
+_HIDDEN = ("/home", "/root", "/run/user", "/tmp", "/var/tmp")  # the service's sandbox hides these
 
 
 def shipped(folder: str) -> Path:
-    """Inside the package when it comes from a wheel, and beside it in a checkout."""
+    """The path of a shipped folder: inside the package in a wheel, and beside it in a checkout."""
     inside = _PACKAGE / "shipped" / folder
     return inside if inside.is_dir() else _PACKAGE.parent / folder
 
@@ -38,7 +38,7 @@ def system_files(*code_folders: Path) -> dict[str, str]:
 
 
 def unit_for(python: Path, homes: tuple[Path, ...]) -> str:
-    """The shipped unit, starting this very installation wherever it lives."""
+    """The shipped unit file, changed to start this installation of Python and of the package."""
     for path in (python, *homes):
         if re.search(r"""["'\\:$\x00-\x1f]""", str(path)):
             raise BadInput(
@@ -46,10 +46,10 @@ def unit_for(python: Path, homes: tuple[Path, ...]) -> str:
             )
     outermost = sorted({home for home in homes if not any(other in home.parents for other in homes)})
     hidden = (home for home in outermost if any(map(home.is_relative_to, _HIDDEN)))
-    binds = "".join(f"BindReadOnlyPaths={_word(home)}\n" for home in hidden)
+    binds = "".join(f"BindReadOnlyPaths={_unit_argument(home)}\n" for home in hidden)
     unit = (shipped("systemd") / "mastermind.service").read_text()
     return unit.replace(
-        "ExecStart=/usr/bin/env mastermind", f"{binds}ExecStart={_word(python)} -P -m mastermind_hw"
+        "ExecStart=/usr/bin/env mastermind", f"{binds}ExecStart={_unit_argument(python)} -P -m mastermind_hw"
     )
 
 
@@ -64,6 +64,6 @@ def first_config(build: str, backend: str | None) -> str:
     return re.sub(r"(?m)^backend = .*$", f'backend = "{backend}"', text, count=1) if backend else text
 
 
-def _word(path: Path) -> str:
+def _unit_argument(path: Path) -> str:
     text = str(path).replace("%", "%%")
     return f'"{text}"' if " " in text else text

@@ -19,7 +19,7 @@ def install(target: Target, first_config: str, source: str, chosen: bool = False
     """`chosen` says that the first configuration was asked for, and is not just the default."""
     config = target.path(SYSTEM_CONFIG)
     has_config = os.path.lexists(config)
-    # Both may refuse, so they come before any change.
+    # Either step may raise, so both come before any change.
     settings = load_settings(config) if has_config else parse_settings(first_config, source)
     files = system_files(*backend_named(settings.backend).code_folders)
     for place, text in files.items():
@@ -34,7 +34,7 @@ def install(target: Target, first_config: str, source: str, chosen: bool = False
     failure = _start(target) if target.has_manager else None
     if has_config and chosen:
         target.say(f"\n{config} was there already, and is kept. To start from {source}, move it away first.")
-    _say_what_is_left(target, settings)
+    _print_manual_steps(target, settings)
     if failure:
         raise CheckFailed(
             f"The service is installed, but did not start: {failure} See `journalctl -u mastermind`."
@@ -44,11 +44,11 @@ def install(target: Target, first_config: str, source: str, chosen: bool = False
 
 def uninstall(target: Target) -> None:
     if target.has_manager and target.path(UNIT).exists():
-        _must(target, "systemctl", "stop", "mastermind")
+        _run_or_fail(target, "systemctl", "stop", "mastermind")
     for place in (ENABLED, *system_files()):
         target.remove(place)
     if target.has_manager:
-        _must(target, "systemctl", "daemon-reload")
+        _run_or_fail(target, "systemctl", "daemon-reload")
         # These fail where there is nothing to do.
         target.run("systemctl", "reset-failed", "mastermind")
         target.run("udevadm", "control", "--reload")
@@ -60,13 +60,13 @@ def uninstall(target: Target) -> None:
 
 def _add_user(target: Target) -> None:
     if target.is_live:
-        _must(target, "systemd-sysusers", USERS)
+        _run_or_fail(target, "systemd-sysusers", USERS)
     elif why := target.run("systemd-sysusers", f"--root={target.root}", str(target.path(USERS))):
         target.say(f"The user is not made yet ({why}). On the Pi, run `sudo systemd-sysusers`.")
 
 
 def _start(target: Target) -> str | None:
-    _must(target, "systemctl", "daemon-reload")
+    _run_or_fail(target, "systemctl", "daemon-reload")
     # These may fail harmlessly, since a reboot does the same. `doctor` finds what is still amiss.
     target.run("systemctl", "restart", "systemd-modules-load")
     target.run("udevadm", "control", "--reload")
@@ -81,12 +81,12 @@ def _status(target: Target) -> str:
     return target.ask("systemctl", "show", "--value", "--property=StatusText", "mastermind")
 
 
-def _must(target: Target, *command: str) -> None:
+def _run_or_fail(target: Target, *command: str) -> None:
     if why := target.run(*command):
         raise CheckFailed(f"`{' '.join(command)}` failed: {why}", "Mend that, and run this again.")
 
 
-def _say_what_is_left(target: Target, settings: Settings) -> None:
+def _print_manual_steps(target: Target, settings: Settings) -> None:
     boot_file, lines = missing_lines(settings, target.root)
     if lines:
         target.say(f"\nAdd these lines to the end of {target.path(boot_file)}, and restart the Pi:\n")

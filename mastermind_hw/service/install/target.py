@@ -16,7 +16,7 @@ def _run(command: list[str]) -> "subprocess.CompletedProcess[str]":
 
 
 class Target:
-    """The system that is being set up: this one, or a mounted card. A dry run only tells of each change."""
+    """The system being set up: this one, or a mounted card. A dry run only prints each change."""
 
     def __init__(
         self, root: Path | None, dry_run: bool, say: Callable[[str], None], runner: Runner = _run
@@ -43,8 +43,8 @@ class Target:
         with self._changing(path):
             if path.is_file() and path.read_bytes() == text.encode():
                 self.say(f"unchanged  {path}")
-            elif self._may("write", path):
-                self._make_parents(path)
+            elif self._announce("write", path):
+                path.parent.mkdir(parents=True, exist_ok=True)
                 replace_file(path, text.encode())
 
     def make_folder(self, place: Path, user: str) -> None:
@@ -52,9 +52,8 @@ class Target:
         with self._changing(path):
             if path.is_dir():
                 self.keep(place)
-            elif self._may("make", path):
-                self._make_parents(path)
-                path.mkdir(0o700)
+            elif self._announce("make", path):
+                path.mkdir(0o700, parents=True)
                 # Otherwise systemd hands it over at the first start.
                 if os.geteuid() == 0 and (owner := self._ids_of(user)):
                     os.chown(path, *owner)
@@ -64,14 +63,14 @@ class Target:
         with self._changing(path):
             if path.is_symlink():
                 self.say(f"unchanged  {path}")
-            elif self._may("link", path):
-                self._make_parents(path)
+            elif self._announce("link", path):
+                path.parent.mkdir(parents=True, exist_ok=True)
                 path.symlink_to(to)
 
     def remove(self, place: str) -> None:
         path = self.path(place)
         with self._changing(path):
-            if os.path.lexists(path) and self._may("remove", path):
+            if os.path.lexists(path) and self._announce("remove", path):
                 path.unlink()
 
     def keep(self, place: Path) -> None:
@@ -79,8 +78,8 @@ class Target:
             self.say(f"keep       {self.path(place)}")
 
     def run(self, *command: str) -> str | None:
-        """What went wrong, if anything did."""
-        if not self._may("run", shlex.join(command)):
+        """Runs a command. Returns its error message, or None on success."""
+        if not self._announce("run", shlex.join(command)):
             return None
         try:
             done = self._runner(list(command))
@@ -91,22 +90,14 @@ class Target:
     def ask(self, *command: str) -> str:
         return self._runner(list(command)).stdout.strip()
 
-    def _may(self, verb: str, what: object) -> bool:
+    def _announce(self, verb: str, what: object) -> bool:
         self.say(f"{f'would {verb}' if self.dry_run else verb:<10} {what}")
         return not self.dry_run
 
-    def _make_parents(self, path: Path) -> None:
-        for folder in reversed(path.parents):
-            if not folder.is_dir():
-                folder.mkdir()
-
     def _ids_of(self, user: str) -> tuple[int, int] | None:
         passwd = self.path("/etc/passwd")
-        rows = (
-            (line.split(":") for line in passwd.read_text(errors="replace").splitlines())
-            if passwd.exists()
-            else ()
-        )
+        lines = passwd.read_text(errors="replace").splitlines() if passwd.exists() else []
+        rows = (line.split(":") for line in lines)
         return next(((int(row[2]), int(row[3])) for row in rows if row[0] == user), None)
 
     @contextmanager

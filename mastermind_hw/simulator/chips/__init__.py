@@ -1,1 +1,1 @@
-"""Models of the chips and the lowest layers, under the real drivers."""
+"""Models of the I2C bus and its chips, for the real drivers to run on."""

@@ -1,4 +1,4 @@
-"""What the models of the colour sensors share. Each chip's own is in `modelled_NAME.py`.
+"""What the models of the colour sensors share. Each chip's own model is in `NAME.py`.
 
 Each integrates by its own clock, a little fast or slow, and a read gives the last cycle that it finished.
 """
@@ -13,11 +13,11 @@ _NOISE_TABLE = 1021
 
 
 class ColourChip:
-    """What every modelled colour sensor shares: integration, gain and noise."""
+    """Integration, gain and noise. A subclass adds the registers."""
 
     address: int
-    sensitivity = 1.0  # its counts at a gain of 1, over those of a TCS3472x in the same light and time
-    paces = (2.27 / 2.4, 2.56 / 2.4)  # the shortest and longest that its cycle may be, over the nominal one
+    sensitivity = 1.0  # counts at a gain of 1, relative to a TCS3472x in the same light
+    paces = (2.27 / 2.4, 2.56 / 2.4)  # its shortest and longest cycle, relative to the nominal one
     _AFTER_RESET: dict[int, int]
 
     def __init__(self, world: World, slot: int, chance: Random, noise: list[float]) -> None:
@@ -29,7 +29,7 @@ class ColourChip:
 
     @staticmethod
     def noise_table(chance: Random) -> list[float]:
-        """With a half added, so that truncating rounds."""
+        """Noise with a mean of 0.5, so that truncating a noisy count rounds it."""
         return [chance.gauss(0.5, NOISE) for _ in range(_NOISE_TABLE + 4)]
 
     def brown_out(self) -> None:

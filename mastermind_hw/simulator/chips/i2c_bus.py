@@ -27,7 +27,10 @@ class Segment:
         self.clock_held: Callable[[], bool] | None = None  # says whether its sensor holds the clock low
 
     def gather(self, address: int, found: list[Device]) -> bool:
-        """Adds whatever would acknowledge `address`. Says whether anything holds the wire low."""
+        """Adds the devices that would acknowledge `address` to `found`.
+
+        Returns whether the wire is held low.
+        """
         device = self.devices.get(address)
         if device is not None and not (address in self.absent and self.absent[address]()):
             found.append(device)
@@ -76,7 +79,7 @@ class Tca9548a:
         return bytes((self._control,)) * length
 
     def stop(self) -> None:
-        """A selection takes effect only now, not at a repeated start."""
+        """The STOP condition. A channel selection takes effect only here, not at a repeated start."""
         control, was_open = self._control, bool(self.connected)
         if control not in self._choices:
             self._choices[control] = [way for bit, way in enumerate(self.channels) if control >> bit & 1]
@@ -119,11 +122,11 @@ class I2cBus:
                 return bytes(length)
             self.timeouts += 1
             raise OSError(errno.ETIMEDOUT, "Connection timed out")
-        luck = self._chance.random() if self.nack_rate or self.garble_rate else 1.0
-        if not found or luck < self.nack_rate / 2:
+        roll = self._chance.random() if self.nack_rate or self.garble_rate else 1.0
+        if not found or roll < self.nack_rate / 2:
             self.clocks += 2 + CLOCKS_A_BYTE
             raise OSError(errno.EREMOTEIO, "Remote I/O error")
-        garbled = luck > 1 - self.garble_rate
+        garbled = roll > 1 - self.garble_rate
         answer = b""
         self.clocks += 1
         if data is not None:
@@ -143,7 +146,7 @@ class I2cBus:
         for device in found:
             if type(device) is Tca9548a:
                 device.stop()
-        if luck < self.nack_rate:
+        if roll < self.nack_rate:
             raise OSError(errno.EREMOTEIO, "Remote I/O error")
         return answer
 

@@ -105,7 +105,7 @@ class SensorChips:
         self._segments[hole].shorted = hangs
 
     def short_bus(self, bus_index: int, shorted: bool = True) -> None:
-        """Its clock line, ahead of the multiplexers, where RESET does not help."""
+        """Shorts the bus's clock line before the multiplexers, where RESET does not help."""
         self.buses[bus_index].root.shorted = shorted
 
     def unplug_multiplexer(self, hole: Hole, unplugged: bool = True) -> None:

@@ -15,7 +15,7 @@ class Ssd1306:
 
     def lose_power(self) -> None:
         self._memory = bytearray(b"\x5a" * COLUMNS * PAGES)  # it wakes up holding rubbish
-        self._on = self._pumping = self._mirrored = self._upwards = False
+        self._on = self._charge_pump_on = self._mirrored = self._upwards = False
         self._mode = BY_PAGE
         self._columns, self._pages = (0, COLUMNS - 1), (0, PAGES - 1)
         self._column = self._page = 0
@@ -31,13 +31,13 @@ class Ssd1306:
             else:
                 self._command.append(byte)
                 if len(self._command) > _ARGUMENTS.get(self._command[0], 0):
-                    self._obey(self._command)
+                    self._execute(self._command)
                     self._command = []
 
     def read(self, length: int) -> bytes:
         return bytes([0 if self._on else 0x40] * length)
 
-    def _obey(self, command: list[int]) -> None:
+    def _execute(self, command: list[int]) -> None:
         match command:
             case [0xAE | 0xAF as code]:
                 self._on = code == 0xAF
@@ -46,7 +46,7 @@ class Ssd1306:
             case [0xC0 | 0xC8 as code]:
                 self._upwards = code == 0xC8
             case [0x8D, pump]:
-                self._pumping = bool(pump & 4)
+                self._charge_pump_on = bool(pump & 4)
             case [0x20, mode]:
                 self._mode = mode & 3
             case [0x21, first, last] if self._mode != BY_PAGE:
@@ -64,7 +64,7 @@ class Ssd1306:
             self._page = self._page + 1 if self._page < self._pages[1] else self._pages[0]
 
     def dots(self) -> Flags:
-        """What shines, top row first."""
+        """Which dots are lit, top row first."""
         pages = np.frombuffer(self._memory, np.uint8).reshape(PAGES, 1, COLUMNS)
         rows = np.unpackbits(pages, axis=1, bitorder="little").reshape(-1, COLUMNS).astype(np.bool_)
-        return (rows if self._upwards else rows[::-1]) & (self._on and self._pumping)
+        return (rows if self._upwards else rows[::-1]) & (self._on and self._charge_pump_on)

@@ -23,7 +23,7 @@ class ModelledTcs3472x(ColourChip):
             self._pointer = (self._pointer + (data[0] >> 5 & 1)) & 0x1F
 
     def read(self, length: int) -> bytes:
-        # Reads move on under either kind of command, as Adafruit's driver finds on real parts.
+        # The pointer auto-increments for either command type, as Adafruit's driver relies on with real parts.
         self._convert()
         return bytes(self.registers[self._pointer : self._pointer + length]).ljust(length, b"\0")
 
@@ -38,9 +38,7 @@ class ModelledTcs3472x(ColourChip):
             self._started = None
             self.registers[self._STATUS] = 0
         elif self._started is None or register == self._ATIME:
-            self._run(
-                (steps + 1) * self._STEP, steps * self._STEP
-            )  # each cycle opens with a step of start-up
+            self._run((steps + 1) * self._STEP, steps * self._STEP)  # a cycle has one step of start-up
 
     def _convert(self) -> None:
         counts = self._new_counts(min(65535, 1024 * (256 - self.registers[self._ATIME])))

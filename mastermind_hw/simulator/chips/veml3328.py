@@ -6,7 +6,7 @@ from mastermind_hw.simulator.chips.colour_chips import ColourChip
 
 
 class ModelledVeml3328(ColourChip):
-    """A VEML3328's commands. Each names one word, low byte first, and none moves on to the next."""
+    """A VEML3328's commands. Each addresses one word, low byte first, with no auto-increment."""
 
     address = 0x10
     sensitivity = 16.0  # 0.384 lux a count of green in 50 ms, by Linux; a TCS3472x takes about 6
@@ -36,7 +36,7 @@ class ModelledVeml3328(ColourChip):
             return bytes(length)
         (word,) = struct.unpack_from("<H", self.registers, 2 * command)
         if self._CLEAR <= command <= self._INFRARED:
-            # The least that a digital gain may be: a factor on the way out, which even an old result follows.
+            # Worst case for the digital gain: it multiplies on output, so even a stale result follows it.
             word = min(0xFFFF, word * (1, 2, 4, 4)[self._settings >> 12 & 3])
         return struct.pack("<H", word).ljust(length, b"\xff")[:length]
 

@@ -1,4 +1,4 @@
-"""What Blinka finds beneath it on a Pi: the board's identity, gpiod and the Pi 5's PIO extension."""
+"""Models of what Blinka uses on a Pi: the board's identity, gpiod and the Pi 5's PIO extension."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -58,7 +58,7 @@ def modelled_gpiod(system: ModelledLinux, claimed: set[int]) -> SimpleNamespace:
 
 
 def show_blinka_a_pi(module: Any, system: ModelledLinux, sleep: Callable[[float], None]) -> None:
-    """Changes a module that has just loaded, if it is one of those where Blinka asks Linux or sleeps."""
+    """Patches a Blinka module that has just loaded, so that it asks the model instead of Linux."""
     match module.__name__:
         case "adafruit_platformdetect":
             detector = module.Detector

@@ -1,12 +1,13 @@
 import errno
-import os
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mastermind_hw.backends.pi.host import Host, Step, Stop
 from mastermind_hw.backends.pi.sensors import PiSensors
 from mastermind_hw.board.inputs import ButtonEdge
+from mastermind_hw.errors import os_error
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.physics.world import World
@@ -16,6 +17,9 @@ from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.lockstep_sensors import LockstepSensors
 from mastermind_hw.simulator.pi.pwm import SysfsPwm
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
+
+if TYPE_CHECKING:
+    from smbus2 import SMBus
 
 
 @dataclass(eq=False)
@@ -27,7 +31,7 @@ class _Worker:
 class ModelledHost(Host):
     """A modelled Pi in the place of the real `Host`, for one run of the program, on simulated time.
 
-    A thread that blocks runs ahead on its own clock, and then stands until the world has caught up.
+    Threads are simulated. One that blocks advances its own clock, then waits for the world's to catch up.
     """
 
     def __init__(self, world: World, built: Settings, system: ModelledLinux, chips: SensorChips) -> None:
@@ -38,10 +42,10 @@ class ModelledHost(Host):
         self.slept = 0.0  # starting and stopping take no simulated time, so sleeps are only added up
         self._pwm = SysfsPwm(system, self.header, built.shield.pin)
         self._now = world.now
-        self._blocked = 0.0  # for how long the thread that is running has been
+        self._blocked = 0.0  # seconds for which the current simulated thread has blocked
         self._scanner: LockstepSensors | None = None
         self.i2c_adapters: dict[int, I2cAdapter] = {}
-        self.i2c_handles: list[Any] = []
+        self.i2c_handles: list[SMBus] = []
         for bus in built.sensors.used_buses().values():
             if bus.reset_pin is not None:
                 self.header.listeners[bus.reset_pin] = partial(self._reset_moved, bus.reset_pin)
@@ -82,14 +86,14 @@ class ModelledHost(Host):
         self._blocked += seconds
 
     def _leave_thread(self) -> float:
-        """Gives the time that it had reached."""
+        """Ends a simulated thread's turn. Returns the time that its clock had reached."""
         reached, self._blocked = self.now(), 0.0
         return reached
 
     def sleep(self, seconds: float) -> None:
         self.slept += seconds
 
-    def beside(self, name: str, step: Step) -> Stop:
+    def in_background(self, name: str, step: Step) -> Stop:
         worker = _Worker(step, self._now)
         self.workers.append(worker)
         return lambda: self.workers.remove(worker) if worker in self.workers else None
@@ -103,17 +107,16 @@ class ModelledHost(Host):
 
         modelled_ioctl(descriptor, request, value)
 
-    def _open_smbus(self, number: int) -> Any:
+    def _open_smbus(self, number: int, on_failure: ExitStack) -> "SMBus":
         from mastermind_hw.simulator.pi.smbus import modelled_smbus
 
         path = f"/dev/i2c-{number}"
         if not self.may_use(path):
-            fault = errno.EACCES if self.exists(path) else errno.ENOENT
-            raise OSError(fault, os.strerror(fault))
+            raise os_error(errno.EACCES if self.exists(path) else errno.ENOENT)
         if number not in self.i2c_adapters:
             driver = self.system.i2c_drivers.get(number, GpioAdapter)
             self.i2c_adapters[number] = driver(self._chips.linux_bus(number), self.now, self.block)
-        smbus = modelled_smbus(self.i2c_adapters[number])
+        smbus = on_failure.enter_context(modelled_smbus(self.i2c_adapters[number]))
         self.i2c_handles.append(smbus)
         return smbus
 

@@ -1,23 +1,19 @@
 """How Linux's I2C drivers fail, and how long that takes. A transfer that succeeds takes no time here."""
 
 import errno
-import os
 from collections.abc import Callable
 
+from mastermind_hw.errors import os_error
 from mastermind_hw.simulator.chips.i2c_bus import I2cBus
 
 CLOCK_WAIT_S = 0.1  # i2c-gpio's, which no ioctl reaches
 CONTROLLER_CLOCK_WAIT_S = 0.035
 
 
-def _error(number: int) -> OSError:
-    return OSError(number, os.strerror(number))
-
-
 class I2cAdapter:
     """One of the Pi's own controllers, on which a held line costs the adapter's time-out.
 
-    `now` and `block` are those of whichever thread makes the transfer.
+    `now` and `block` belong to the simulated thread that makes the transfer.
     """
 
     def __init__(self, bus: I2cBus, now: Callable[[], float], block: Callable[[float], None]) -> None:
@@ -36,7 +32,7 @@ class I2cAdapter:
         seconds, number = self._when_held()
         self._taken_until = self._now() + seconds
         self._block(seconds)
-        raise _error(number)
+        raise os_error(number)
 
     def _on_the_wire(self, address: int, data: bytes | None, length: int) -> bytes:
         return self._bus.transfer(address, data, length)
@@ -46,7 +42,7 @@ class I2cAdapter:
 
 
 class ClockWatchingAdapter(I2cAdapter):
-    """The same, if its own watch on the clock ends the transfer first. Which of the two does is not known."""
+    """A controller whose own clock time-out fires first. It is not known which a real Pi does."""
 
     def _when_held(self) -> tuple[float, int]:
         return CONTROLLER_CLOCK_WAIT_S, errno.EIO
@@ -61,7 +57,7 @@ class GpioAdapter(I2cAdapter):
         try:
             return self._bus.transfer(address, data, length)
         except OSError as error:
-            raise error if error.errno == errno.ETIMEDOUT else _error(errno.ENXIO) from None
+            raise error if error.errno == errno.ETIMEDOUT else os_error(errno.ENXIO) from None
 
     def _when_held(self) -> tuple[float, int]:
         """Each try waits once for the address's first bit, and once for its STOP."""

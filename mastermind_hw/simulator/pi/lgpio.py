@@ -108,7 +108,7 @@ class Lgpio:
         return SimpleNamespace(cancel=lambda: self._callbacks.pop(gpio, None))
 
     def contact_moved(self, gpio: int, now: float) -> None:
-        """Not lgpio's: the world's side of a button."""
+        """Called by the model when a button moves. It is not part of lgpio."""
         line = self.lines.get(gpio)
         if line and line.kind == "alert":
             line.changed_at = now + CHATTER
@@ -118,7 +118,7 @@ class Lgpio:
                 self._report(gpio, 1 - level, now)
 
     def report_until(self, now: float, set_clock: Callable[[float], None]) -> None:
-        """Not lgpio's: its thread reports each level that has stood for the time of the debounce."""
+        """Does the work of lgpio's thread: reports each level that has been stable for the debounce time."""
         for gpio, line in self.lines.items():
             if line.changed_at is not None and (due := line.changed_at + self._debounce.get(gpio, 0)) <= now:
                 line.changed_at = None

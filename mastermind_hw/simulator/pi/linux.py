@@ -27,7 +27,7 @@ MODELS = {
 
 
 class ModelledLinux:
-    """What a Pi's Linux shows of itself. It starts out as the console needs it; change it to make a fault."""
+    """A Pi's files, devices and rights. It starts correctly set up; change it to inject a fault."""
 
     def __init__(self, settings: Settings, model: str = "4") -> None:
         self.model = MODELS[model]
@@ -41,11 +41,7 @@ class ModelledLinux:
         self.core_slowdown = 1.0  # how far the core clock, and SPI with it, has fallen from its top speed
         self.spi_failures = 0  # so many of the next transfers time out
         self.links: dict[str, str] = {}
-        self.devices = {
-            "/dev/gpiochip0": "gpio",
-            "/dev/gpiomem": "gpio",
-            SPI_DEVICE: "spi",
-        }  # and their groups
+        self.devices = {"/dev/gpiochip0": "gpio", "/dev/gpiomem": "gpio", SPI_DEVICE: "spi"}  # path: group
         boot = ["dtparam=spi=on", "dtparam=i2c_arm=on,i2c_arm_baudrate=400000", "dtparam=audio=off"]
         self.files = {
             "/proc/device-tree/model": f"Raspberry Pi {self.model.name}\0".encode(),
@@ -54,13 +50,10 @@ class ModelledLinux:
             "/sys/module/spidev/parameters/bufsiz": b"4096\n",
             "/sys/bus/i2c/devices/i2c-1/of_node/clock-frequency": (400_000).to_bytes(4, "big"),
         }
-        buses = [bus.linux for bus in settings.sensors.used_buses().values()]
-        self.devices |= {f"/dev/i2c-{number}": "i2c" for number in (*buses, settings.display.bus)}
+        buses = [*(bus.linux for bus in settings.sensors.used_buses().values()), settings.display.bus]
+        self.devices |= {f"/dev/i2c-{number}": "i2c" for number in buses}
         # As the manual sets a Pi up: any further bus is driven by software.
-        self.i2c_drivers: dict[int, type[I2cAdapter]] = {
-            number: I2cAdapter if number in I2C_PINS else GpioAdapter
-            for number in (*buses, settings.display.bus)
-        }
+        self.i2c_drivers = {number: I2cAdapter if number in I2C_PINS else GpioAdapter for number in buses}
         if self.is_pi_5:
             self.devices |= {"/dev/pio0": "gpio", "/dev/gpiochip10": "gpio"}
             self.links |= {"/dev/gpiochip4": "/dev/gpiochip0"}

@@ -1,4 +1,4 @@
-"""Private copies of some modules, which find one another whenever they import, and which nothing else meets.
+"""Private copies of some modules. They import one another, and the rest of the program never sees them.
 
 The copies are in `sys.modules` only while an import of one lasts. Each copy has its own `__import__` and
 `importlib.import_module`, which put them there again, so an import inside a function finds them too.
@@ -78,7 +78,7 @@ class ModuleCopies:
 
     @contextmanager
     def _importing(self, name: str, members: Sequence[str] = ()) -> Iterator[None]:
-        """A shared module loads among the originals, even if a copy asks for it: it must keep no copy."""
+        """Shows the copies only while a copied module is imported, so that no shared module keeps a copy."""
         copied = self._is_copied(name) or any(f"{name}.{member}" in self._names for member in members)
         with _SWAPPING:
             before = self._in_place

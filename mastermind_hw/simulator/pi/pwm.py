@@ -1,14 +1,10 @@
 import errno
-import os
 
+from mastermind_hw.errors import os_error
 from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.wired_header import WiredHeader
 
 UDEV_DELAY = 0.12  # until a new channel's files belong to the group gpio
-
-
-def _refusal(number: int) -> OSError:
-    return OSError(number, os.strerror(number))
 
 
 class SysfsPwm:
@@ -26,20 +22,20 @@ class SysfsPwm:
         folder, _, name = path.rpartition("/")
         if name == "export" and self._system.may_use(path):
             if f"{folder}/pwm{text}/period" in files:
-                raise _refusal(errno.EBUSY)
+                raise os_error(errno.EBUSY)
             files |= {f"{folder}/pwm{text}/{name}": b"0" for name in ("period", "duty_cycle", "enable")}
             self._permitted_from = now + UDEV_DELAY
             return
         if path not in self._system.paths():
-            raise _refusal(errno.ENOENT)
+            raise os_error(errno.ENOENT)
         if not self._system.may_use(f"{self._system.pwm_chip}/export") or (
             now < self._permitted_from and not self._system.root
         ):
-            raise _refusal(errno.EACCES)
+            raise os_error(errno.EACCES)
         state = {key: int(files[f"{folder}/{key}"]) for key in ("period", "duty_cycle", "enable")}
         state[name] = int(text)
         if not state["period"] or state["duty_cycle"] > state["period"]:
-            raise _refusal(errno.EINVAL)
+            raise os_error(errno.EINVAL)
         files[path] = text.encode()
         if folder == self._wired:
             self._header.wave(

@@ -78,6 +78,9 @@ class _ModelledSMBus(smbus2.SMBus):
 
 
 def modelled_smbus(bus: I2cAdapter | I2cBus) -> smbus2.SMBus:
-    """A bare bus fails at once, and in its own words."""
+    """Opens the real SMBus class on a model.
+
+    A bare `I2cBus` fails at once, without Linux's delays and errnos.
+    """
     vars(smbus2.smbus2)["ioctl"] = modelled_ioctl
     return _ModelledSMBus(bus)

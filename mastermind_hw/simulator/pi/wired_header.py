@@ -26,7 +26,10 @@ class WiredHeader:
         return self._buttons.get(pin) in self._world.down
 
     def drive(self, pin: int, high: bool | None) -> None:
-        """None lets go of the pin: resistors then hold the lamps off and the multiplexers out of reset."""
+        """Sets a pin.
+
+        None releases it: resistors then hold the lamps off and the multiplexers out of reset.
+        """
         if not self.live:
             return
         if high is None:

@@ -76,7 +76,7 @@ class Cable:
 
     def host_writes(self, data: bytes) -> None:
         room = HOST_BUFFER + RING - len(self.to_pico)
-        self.to_pico += self._carried(data)[:room]
+        self.to_pico += self._with_line_errors(data)[:room]
         self._arrived()
         if len(data) > room:
             raise serial.SerialTimeoutException("Write timeout")
@@ -90,7 +90,7 @@ class Cable:
             self._fifo = (self._fifo + data)[-FIFO:]
             return len(data)
         room = HOST_BUFFER + FIFO - len(self.to_host)
-        self.to_host += self._carried(data)[:room]
+        self.to_host += self._with_line_errors(data)[:room]
         if len(data) > room:
             self.stalled_until = self._world.now + STALL
         return min(room, len(data))
@@ -103,7 +103,7 @@ class Cable:
         self.to_pico.clear()
         self._appears_at = self._world.now + after
 
-    def _carried(self, data: bytes) -> bytes:
+    def _with_line_errors(self, data: bytes) -> bytes:
         if not self.loss_rate or self._chance.random() >= self.loss_rate:
             return data
         self.spoilt += 1

@@ -15,7 +15,7 @@ MOST_STEPS = 200
 
 
 class Pico:
-    """A Pico's life: power, boot, the firmware's steps, and how they end. Computing takes it no time."""
+    """A modelled Pico: power, boot, the firmware's steps, resets and hangs. Computing takes no time."""
 
     _chip_model = Rp2040
 
@@ -48,22 +48,22 @@ class Pico:
         self.state = "hung"
 
     def run(self) -> None:
-        """Until the firmware has nothing more to do at this moment."""
-        if self.chip.starved:
+        """Steps the firmware until it has nothing more to do at this moment."""
+        if self.chip.watchdog_expired:
             self.reset()
         interrupt = self.chip.interrupt_byte
         if self.state in ("booting", "running") and interrupt >= 0 and interrupt in self.cable.to_pico:
             self.state = "prompt"
         if self.state == "prompt":
             self.cable.to_pico.clear()
-        with self._endings():
+        with self._handling_reset_or_hang():
             if self.state == "booting" and self._world.now >= self._starts_at:
                 self.state = "running" if self._start() else "prompt"
             if self.state == "running" and self._world.now >= self.cable.stalled_until:
                 self._work()
 
     @contextmanager
-    def _endings(self) -> Iterator[None]:
+    def _handling_reset_or_hang(self) -> Iterator[None]:
         try:
             yield
         except Reset:

@@ -55,7 +55,7 @@ def price(work: Counter[Work]) -> float:
 
 @cache
 def metered(path: Path) -> CodeType:
-    """The file's code, in which each stretch that runs as one calls `SPEND` first."""
+    """Compiles the file with a call of `SPEND` inserted before each statement and branch."""
     tree = ast.parse(path.read_text(encoding="utf-8"))
     tree.body = _Meter().block(tree.body, set())
     return compile(ast.fix_missing_locations(tree), path, "exec")
@@ -101,7 +101,7 @@ class _Meter:
                 self._count(node, names, work)
 
     def _count(self, node: ast.AST, names: set[str], work: Counter[Work]) -> None:
-        """Adds what always runs. What runs only sometimes, or again and again, is made to pay for itself."""
+        """Adds the cost of what always runs. Conditional and repeated parts get their own `SPEND` call."""
         work.update(_own_work(node, names))
         always = list(ast.iter_child_nodes(node))
         if isinstance(node, ast.BoolOp):

@@ -49,7 +49,7 @@ class Rp2040:
         self._drive()
 
     @property
-    def starved(self) -> bool:
+    def watchdog_expired(self) -> bool:
         return self.watchdog is not None and self._world.now - self._fed > self.watchdog
 
     @property
@@ -114,7 +114,7 @@ class Rp2040:
         self._controllers[number] = _Controller(next(found, None), hertz, timeout_us)
 
     def bytes_taken(self, length: int) -> int:
-        """Of a write that is about to begin."""
+        """How many bytes of the next write the device will acknowledge."""
         if not self.refusal_rate or self._chance.random() >= self.refusal_rate:
             return length
         self.refusals += 1
@@ -130,7 +130,7 @@ class Rp2040:
         except OSError as error:
             if error.errno == errno.ETIMEDOUT:
                 raise
-        raise OSError(errno.EIO, "EIO")  # rp2 has this one word for every other failure
+        raise OSError(errno.EIO, "EIO")  # rp2 reports every other failure as EIO
 
     def start_watchdog(self, timeout_ms: int) -> None:
         if timeout_ms > LONGEST_WATCHDOG_MS:

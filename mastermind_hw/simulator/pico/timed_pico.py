@@ -1,4 +1,4 @@
-"""A Pico whose computing takes time, at the prices in `firmware_costs`, and whose buses take their clocks."""
+"""A Pico whose code takes the time that `firmware_costs` gives, and whose I2C transfers take time too."""
 
 import json
 import threading
@@ -29,7 +29,7 @@ class _PowerGone(BaseException):
 class Processor:
     """Runs a program up to a given moment, and stops it there, even in the middle of a step.
 
-    The program has a thread, but only as a place to stand. It and the caller take turns.
+    The program's thread serves only as a coroutine: it and the caller never run at the same time.
     """
 
     def __init__(self, world: World, program: Callable[[], None]) -> None:
@@ -44,7 +44,10 @@ class Processor:
         self._thread.start()
 
     def run_until(self, moment: float) -> None:
-        """Or until `interrupt`. The world is brought along, and whatever ends the program is raised here."""
+        """Runs until `moment` or `interrupt`, and advances the world.
+
+        The program's exception is raised here.
+        """
         self._until = moment
         if self._at < moment:
             self._turns.put(None)
@@ -57,7 +60,7 @@ class Processor:
         self._turns.put(None)
         self._thread.join()
 
-    # For the program.
+    # The program calls the methods below.
 
     def spend(self, microseconds: float, objects: int = 0) -> None:
         if objects:
@@ -67,21 +70,21 @@ class Processor:
                 microseconds += costs.COLLECTION_US
         self._at += microseconds / 1e6
         if self._at >= self._until:
-            self._wait_for_a_turn(self._stops.put)
+            self._yield_to_caller(self._stops.put)
 
     def sleep_ms(self, milliseconds: int) -> None:
         self.asleep += milliseconds / 1000
         self.spend(milliseconds * 1000)
 
-    def meet_the_world(self) -> None:
+    def advance_world(self) -> None:
         if self._at > self._world.now:
             self._world.advance(self._at)
 
     def interrupt(self) -> None:
-        """The caller of `run_until` has something to answer."""
+        """Ends `run_until` early, so that the host can answer."""
         self._until = self._at
 
-    def _wait_for_a_turn(self, say_stopped: Callable[[None], None] = lambda _: None) -> None:
+    def _yield_to_caller(self, say_stopped: Callable[[None], None] = lambda _: None) -> None:
         if self._alive:
             say_stopped(None)
             self._turns.get()
@@ -90,7 +93,7 @@ class Processor:
 
     def _run(self, program: Callable[[], None]) -> None:
         try:
-            self._wait_for_a_turn()
+            self._yield_to_caller()
             program()
         except BaseException as error:
             self._stops.put(error)
@@ -100,11 +103,11 @@ class _TimedRp2040(Rp2040):
     processor: Processor
 
     def ticks_ms(self) -> int:
-        self.processor.meet_the_world()
+        self.processor.advance_world()
         return super().ticks_ms()
 
     def write_pin(self, number: int, level: int) -> None:
-        self.processor.meet_the_world()
+        self.processor.advance_world()
         super().write_pin(number, level)
 
     def send_bits(self, number: int, timing: tuple[int, int, int, int], data: bytes) -> None:
@@ -112,7 +115,7 @@ class _TimedRp2040(Rp2040):
         super().send_bits(number, timing, data)
 
     def transfer(self, number: int, address: int, data: bytes | None, length: int) -> bytes:
-        self.processor.meet_the_world()
+        self.processor.advance_world()
         bus, hertz, timeout_us = self._controllers[number]
         clocks, timeouts = (bus.clocks, bus.timeouts) if bus else (0, 0)
         try:
@@ -189,7 +192,7 @@ class TimedPico(Pico):
         self.processor: Processor | None = None
 
     def power(self, on: bool, at_once: bool = False) -> None:
-        """It takes as long to boot as its firmware takes to compile, even `at_once`."""
+        """Ignores `at_once`: booting always takes the time to compile the firmware."""
         if self.processor:
             self.processor.stop()
             self.processor = None
@@ -202,7 +205,7 @@ class TimedPico(Pico):
         """Brings the world to `moment`, or less far if the Pico sends something sooner."""
         self.run()
         if self.processor and self.state == "running":
-            with self._endings():
+            with self._handling_reset_or_hang():
                 try:
                     self.processor.run_until(moment)
                 except _AtThePrompt:
@@ -217,4 +220,4 @@ class TimedPico(Pico):
         raise _AtThePrompt
 
     def _work(self) -> None:
-        pass  # nothing happens in no time
+        pass  # the firmware runs only in `run_until`

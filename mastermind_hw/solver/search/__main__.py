@@ -56,7 +56,7 @@ def search(game: str, effort: int, from_row: int, exhaustive: bool, folder: Path
     space, most_rows = code_space(stored.symbols, stored.holes), stored.most_rows
     file = tree_file(stored, folder)
     try:
-        old = StoredTree(file).as_dict() if file.exists() else {}
+        old = StoredTree(file).guesses if file.exists() else {}
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     saved = measured(space, old, space.everything, ROOT, most_rows).total

@@ -16,7 +16,7 @@ _NO_COLUMN = -1
 
 
 class _Tables(NamedTuple):
-    """The kernel's table, and a random mark for each code: their sum names a set of codes."""
+    """The kernel's table, and a random mark for each code. The sum of the marks hashes a set of codes."""
 
     answers: Bytes
     own_column: Numbers
@@ -33,7 +33,7 @@ class ExhaustiveSearch(Race):
         self._known: Known = _nothing_known()
 
     def plan(self, codes: Numbers, rows: int, effort: int) -> Plan:
-        """The race's total only gives the bound to start from."""
+        """Searches exhaustively, with the race's total as the first upper bound."""
         limit = min(super().plan(codes, rows, effort).total + 1, TOO_DEEP)
         return Plan(*_fewest(self._tables, self._known, codes, rows, limit))
 
@@ -107,7 +107,7 @@ def _fewest(tables: _Tables, known: Known, codes: Numbers, rows: int, limit: int
             parts[keys, sizes[keys]] = code
             sizes[keys] += 1
         cost = len(codes)
-        # With a limit of 0 each part gives its floor. One by one, the floors then give way to real costs.
+        # First pass: a limit of 0 gives each part's lower bound. Second pass: real costs replace the bounds.
         for most in (0, TOO_DEEP):
             for keys in range(WIN):
                 if sizes[keys] and cost < best:

@@ -18,7 +18,7 @@ TOO_DEEP = 1_000_000
 
 _BLOCK = 1024
 # Up to this many codes, only a guess that makes many parts can be good, and parts are quick to count.
-_SIFTED = 160
+_PREFILTER_UP_TO = 160
 # Up to this many, the number of parts all but decides the cost.
 _TINY = 16
 
@@ -121,7 +121,7 @@ def _ranked(problem: Problem, codes: Numbers, columns: Numbers, width: int) -> N
 
 @compiled
 def shortlist(problem: Problem, codes: Numbers, width: int, reach: int) -> Numbers:
-    if len(codes) > _SIFTED:
+    if len(codes) > _PREFILTER_UP_TO:
         others = np.arange(reach)
     else:
         others = _most_parts(problem.table, codes, reach, (width + 4) * len(codes) // 2, 2)

@@ -12,7 +12,7 @@ from mastermind_hw.solver.search import kernel
 from mastermind_hw.solver.strategies import guesses_needed
 
 # Larger positions are raced; smaller ones go to the compiled branch and bound.
-_RACED = 100
+_RACE_ABOVE = 100
 
 # Codes that share most of their pegs are harder to tell apart than their number suggests. By red, then
 # white: the extra guesses for each code of a part of 40, as measured in the stored trees.
@@ -79,7 +79,7 @@ class Race:
             return self._solve(codes, rows, effort)
         key = codes.astype(np.uint16).tobytes(), rows, effort
         if key not in self._plans:
-            search = self._solve if len(codes) <= _RACED else self._race
+            search = self._solve if len(codes) <= _RACE_ABOVE else self._race
             self._plans[key] = search(codes, rows, effort)
         return self._plans[key]
 

@@ -174,9 +174,9 @@ def test_only_a_reading_that_a_verdict_waits_for_wakes_the_loop(urgent):
     desk = Desk()
     desk.frame = Frame(BUSY.scene, BUSY.scan, urgent=urgent)
     desk.run(0.5)
-    assert not desk.rig.link.exchange.has_urgent_news
+    assert not desk.rig.link.exchange.has_urgent_input
     desk.rig.advance(desk.world.now + 0.1)
-    assert desk.rig.link.exchange.has_urgent_news == urgent
+    assert desk.rig.link.exchange.has_urgent_input == urgent
 
 
 class Stranger:

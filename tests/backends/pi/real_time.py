@@ -30,7 +30,7 @@ HERTZ = {1: 400_000, 3: 100_000}  # of the Pi's own bus, and of the one that i2c
 
 
 class _ThreadedHost(ModelledHost):
-    now, sleep, beside, scanning = Host.now, Host.sleep, Host.beside, Host.scanning
+    now, sleep, in_background, scanning = Host.now, Host.sleep, Host.in_background, Host.scanning
     block = Host.sleep
 
 

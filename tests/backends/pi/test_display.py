@@ -4,7 +4,8 @@ import weakref
 import numpy as np
 import pytest
 
-from mastermind_hw.backends.pi.typesetting import pages_of
+from mastermind_hw.backends.display_pages import pages_of
+from mastermind_hw.backends.pi.typesetting import COLUMNS
 from mastermind_hw.board.frame import Frame, Scan, Scene
 from mastermind_hw.controller.notices import Notice
 from tests.backends.pi.console import Console
@@ -90,7 +91,7 @@ def test_a_long_sentence_takes_turns_below_the_scores():
 
 @pytest.mark.parametrize("sentence", [notice.row.sentence for notice in Notice])
 def test_no_notice_loses_a_word(sentence):
-    pages = pages_of((*LINES[:3], sentence))
+    pages = pages_of((*LINES[:3], sentence), COLUMNS)
     assert all(len(page) <= 8 and all(len(line) <= 21 for line in page) for page in pages)
     assert "".join(line for page in pages for line in page[3:]).replace(" ", "") == sentence.replace(" ", "")
 

@@ -216,7 +216,7 @@ def test_the_real_host_works_beside_the_loop_until_it_is_stopped():
         stepped.set()
         return 60
 
-    stop = Host().beside("display", step)
+    stop = Host().in_background("display", step)
     assert stepped.wait(30)
     stop()
     assert [thread.is_alive() for thread in threads] == [False]

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from mastermind_hw.backends.pi.i2c import open_buses
-from mastermind_hw.backends.pi.sensors import PiSensors, ThreadedSensors
+from mastermind_hw.backends.pi.sensors import PiSensors
 from mastermind_hw.board.protocols import HardwareMissing
 from mastermind_hw.settings.sensors import SensorSettings
 from mastermind_hw.simulator.pi.smbus import modelled_smbus
@@ -18,7 +18,6 @@ from tests.firmware_bridge.bench import LIT, STARTER, Bench
     [
         (OSError(errno.ENOENT, "no"), "bus 2: /dev/i2c-3 is not there.*i2c-gpio,bus=3,i2c_gpio_sda=23"),
         (OSError(errno.EACCES, "no"), "usermod -aG i2c"),
-        (ImportError(), 'the extra "pi"'),
     ],
 )
 def test_a_bus_that_cannot_be_opened_is_explained_and_the_others_are_closed(error, words):
@@ -42,7 +41,9 @@ def threaded(bench, switch_lamps):
         return time.monotonic()
 
     buses = open_buses(bench.settings.sensors, lambda number: modelled_smbus(bench.chips.linux_bus(number)))
-    return ThreadedSensors(PiSensors(bench.settings, buses, bench.chips.pulse_reset, switch_lamps, clock))
+    sensors = PiSensors(bench.settings, buses, bench.chips.pulse_reset, switch_lamps, clock)
+    sensors.start_thread()
+    return sensors
 
 
 def eventually(condition):

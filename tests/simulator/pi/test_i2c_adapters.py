@@ -1,6 +1,7 @@
 """The modelled Linux fails as the real one does, and the time that this takes is really charged."""
 
 import errno
+from contextlib import ExitStack
 
 import pytest
 
@@ -31,7 +32,7 @@ def test_each_driver_fails_in_its_own_words_and_time(driver, absent, as_booted, 
     rig = PiRig(World(Settings()))
     assert rig.system.i2c_drivers == {1: I2cAdapter, 3: GpioAdapter}
     rig.system.i2c_drivers[3] = driver
-    untouched = rig.host._open_smbus(3)
+    untouched = rig.host._open_smbus(3, ExitStack())
     assert failure(rig.host, untouched, 0x55) == (absent, 0)
     rig.chips.short_bus(1)
     assert failure(rig.host, untouched) == as_booted
