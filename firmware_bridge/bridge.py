@@ -26,7 +26,7 @@ class Bridge:
         self._beacon_due = 0
         self._watchdog = None
 
-    def guard(self) -> None:
+    def start_watchdog(self) -> None:
         """Starts the watchdog. Only a reset stops it again."""
         self._watchdog = machine.WDT(timeout=WATCHDOG_MS)
 
@@ -38,7 +38,7 @@ class Bridge:
         try:
             return self._step()
         except Exception as error:
-            self._complain(error)
+            self._send_error(error)
             self._reset()
             raise
 
@@ -49,7 +49,7 @@ class Bridge:
                 self._handle(kind, body)
         now = self._clock.now()
         if self._heard_at is not None and now - self._heard_at >= protocol.SILENCE_MS:
-            self._part(True)
+            self._host_gone(True)
         if self._heard_at is None and now >= self._beacon_due:
             self._beacon_due = now + protocol.BEACON_MS
             self._usb.write(self._beacon)
@@ -69,7 +69,7 @@ class Bridge:
         elif kind == protocol.WIRING and body[:1] == bytes((protocol.VERSION,)):
             self._wire(body[1:])
         elif kind == protocol.GOODBYE:
-            self._part(False)
+            self._host_gone(False)
         elif kind == protocol.MAINTAIN and body == protocol.MAINTAIN_WORD:
             with open(MAINTENANCE_FILE, "w"):
                 pass
@@ -84,7 +84,7 @@ class Bridge:
                 self._parts = Parts(json.loads(wiring), self._pins, self._clock.now)
             except (ValueError, LookupError, TypeError, OSError) as error:
                 self._unwire()
-                self._complain(error)
+                self._send_error(error)
                 return
             self._wiring = wiring
             # Keep collecting: a full heap is slow to search, and too fragmented for a whole report.
@@ -102,12 +102,12 @@ class Bridge:
         self._pins.release()
         gc.collect()
 
-    def _part(self, waiting: bool) -> None:
+    def _host_gone(self, waiting: bool) -> None:
         self._heard_at = None
         if self._parts:
             self._parts.rest(waiting)
 
-    def _complain(self, error: Exception) -> None:
+    def _send_error(self, error: Exception) -> None:
         self._usb.write(frame(protocol.TROUBLE, repr(error).encode()[:200]))
 
     def _reset(self) -> None:
@@ -139,7 +139,7 @@ def start() -> "Bridge | None":
         # Restore Ctrl-C: firmware that crashes at once could otherwise never be replaced.
         kbd_intr(CTRL_C)
         raise
-    bridge.guard()
+    bridge.start_watchdog()
     return bridge
 
 

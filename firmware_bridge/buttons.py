@@ -22,7 +22,7 @@ class PicoButtons:
         self.edges: list[Edge] = []
         self.first = 0  # the number of `edges[0]`
         self._down = [not level() for level in self._levels]
-        self._unannounced = list(self._down)
+        self._held_at_start = list(self._down)
         self._changed: list[int | None] = [None] * len(self._levels)
         self._at_rest = -1  # the levels as bits, or -1 while one is changing
 
@@ -42,16 +42,16 @@ class PicoButtons:
             elif since is None:
                 self._changed[button] = now
             elif now - since >= DEBOUNCE_MS and len(self.edges) < MOST_EDGES:
-                if not self._unannounced[button]:
+                if not self._held_at_start[button]:
                     self.edges.append((button, down, since))
-                self._down[button], self._unannounced[button], self._changed[button] = down, False, None
+                self._down[button], self._held_at_start[button], self._changed[button] = down, False, None
         self._at_rest = levels if self._changed.count(None) > last else -1
 
     def down_from_the_start(self) -> bytes:
         """The buttons that have been down since the restart, encoded for a report's faults."""
-        if True not in self._unannounced:
+        if True not in self._held_at_start:
             return b""
-        return b"".join([bytes((BUTTON_SLOT + at, 1)) for at, down in enumerate(self._unannounced) if down])
+        return b"".join([bytes((BUTTON_SLOT + at, 1)) for at, down in enumerate(self._held_at_start) if down])
 
     def acknowledge(self, next_edge: int) -> None:
         taken = (next_edge - self.first) & 0xFF

@@ -43,9 +43,9 @@ class Multiplexers:
         while depth > shared:
             depth -= 1
             if depth > shared or depth == len(path) or path[depth][0] != opened[depth][0]:
-                self._tell(opened[depth][0], _CLOSE, depth)
+                self._write_control(opened[depth][0], _CLOSE, depth)
         for depth in range(shared, len(path)):
-            self._tell(path[depth][0], _OPEN[path[depth][1]], depth)
+            self._write_control(path[depth][0], _OPEN[path[depth][1]], depth)
         self._open = path
 
     def hop(self, path: "Path") -> None:
@@ -111,12 +111,12 @@ class Multiplexers:
     def _close(self, way: "Path", address: int) -> bool:
         try:
             self.connect(way)
-            self._tell(address, _CLOSE, 0)
+            self._write_control(address, _CLOSE, 0)
         except SensorFault:
             return False
         return True
 
-    def _tell(self, address: int, control: bytes, depth: int) -> None:
+    def _write_control(self, address: int, control: bytes, depth: int) -> None:
         try:
             self.i2c.writeto(address, control)
         except OSError as error:

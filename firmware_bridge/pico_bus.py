@@ -3,7 +3,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _REFUSED = 5  # EIO, as for a refused address
-_ROOMS = [bytearray(length) for length in range(17)]
+_BUFFERS = [bytearray(length) for length in range(17)]
 
 
 class PicoBus:
@@ -20,7 +20,7 @@ class PicoBus:
             raise OSError(_REFUSED, "refused")
 
     def readfrom(self, address: int, length: int) -> bytearray:
-        room = _ROOMS[length]
+        room = _BUFFERS[length]
         self._i2c.readfrom_into(address, room)
         return room
 
@@ -28,6 +28,6 @@ class PicoBus:
         self._register[0] = register
         if not self._i2c.writeto(address, self._register, False):
             raise OSError(_REFUSED, "refused")
-        room = _ROOMS[length]
+        room = _BUFFERS[length]
         self._i2c.readfrom_into(address, room)
         return room

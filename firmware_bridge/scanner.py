@@ -34,7 +34,7 @@ class _LampGroup:
         if self.lit == self.wanted:
             return False
         sweeping = settling_ms <= now - self.since < longest_ms
-        return not (sweeping and any(sensor.owed for sensor in self.sensors))
+        return not (sweeping and any(sensor.unvisited for sensor in self.sensors))
 
 
 class Scanner:
@@ -88,7 +88,7 @@ class Scanner:
                 sensor.hurry()
         if self._switch_lamps:
             self._rows.wanted, self._code.wanted = row_lamps, code_lamps
-            self._tend_lamps(self._clock())
+            self._update_lamps(self._clock())
 
     def step(self, now: int, most: int = 1000, go_on: "Callable[[], bool]" = lambda: True) -> bool:
         """Visits the live row and up to `most` other due sensors. Returns whether more may be due.
@@ -96,7 +96,7 @@ class Scanner:
         `go_on` is asked after the live row, and after every visit that was more than one plain read. Its no
         ends the step, once that has got past the live row.
         """
-        self._tend_lamps(now)
+        self._update_lamps(now)
         live = iter(self._live)
         while not self._visit(live, now, PLACES + 1, go_on):
             pass
@@ -138,7 +138,7 @@ class Scanner:
             sensor.fail(faults.BUS_BLOCKED, now)
         return bus.in_order
 
-    def _tend_lamps(self, now: int) -> None:
+    def _update_lamps(self, now: int) -> None:
         rows, code = self._rows, self._code
         if rows.lit == rows.wanted and code.lit == code.wanted:
             return

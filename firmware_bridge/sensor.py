@@ -21,7 +21,7 @@ SET_ASIDE_MS = 4000
 SURVEY_MS = 5000
 
 _ASLEEP, _WOKEN, _RUNNING = 0, 1, 2
-_UNPROVEN: "tuple[int, ...]" = (1, 0) * 4  # bounds that no reading is within
+_UNVERIFIED: "tuple[int, ...]" = (1, 0) * 4  # bounds that no reading is within
 
 
 def _bounds(counts: "Counts") -> "tuple[int, ...]":
@@ -48,14 +48,14 @@ class Sensor:
         self.fault = faults.NONE  # set while the sensor is dead
         self.due = 0
         self.rest_ms = REST_MS  # after each reading
-        self.owed = False  # not yet visited since its lamp was switched
+        self.unvisited = False  # not yet visited since its lamp was switched
         self._lamp = False
         self._exposure = 0
         self._stage = _ASLEEP
         self._valid_from = 0
         self._read_at = 0
         self._converted = False  # a conversion has ended; any read may clear the chip's own flag
-        self._proven = [_UNPROVEN, _UNPROVEN]  # bounds of the last verified reading, lamp off and on
+        self._verified = [_UNVERIFIED, _UNVERIFIED]  # bounds of the last verified reading, lamp off and on
         self._failures = self._failing_since = 0
         self._hangs = self._hung_at = 0
         self._found = faults.NONE  # what the last survey found in its place
@@ -64,13 +64,13 @@ class Sensor:
     def lamp_switched(self, lit: bool, when: int) -> None:
         self._lamp = lit
         self._valid_from = max(self._valid_from, when + self._chip.settling_ms)
-        self.owed = not self.fault
+        self.unvisited = not self.fault
         self.hurry()
 
     def expose(self, exposure: int) -> None:
         self._exposure = exposure
         self.fresh = self.current = False
-        self._proven = [_UNPROVEN, _UNPROVEN]
+        self._verified = [_UNVERIFIED, _UNVERIFIED]
         if self._stage == _RUNNING:
             self._stage, self.due = _WOKEN, 0
 
@@ -87,7 +87,7 @@ class Sensor:
         A Pico does this 600 times a second. So it makes no object, and has no `try` or `for`, either of which
         would have MicroPython put its locals on the heap.
         """
-        self.owed = False
+        self.unvisited = False
         if self._stage != _RUNNING:
             self._set_up()
             return False
@@ -102,7 +102,7 @@ class Sensor:
             self._converted = self._converted or ready
             self.due = now + RETRY_MS
             return True
-        near = self._proven[self._lamp]
+        near = self._verified[self._lamp]
         plain = (
             ready
             and near[0] <= counts[0] <= near[1]
@@ -112,8 +112,8 @@ class Sensor:
         )
         if not plain:
             self._converted = self._converted or ready
-            self._prove(counts)
-            self._proven[self._lamp] = _bounds(counts)
+            self._verify(counts)
+            self._verified[self._lamp] = _bounds(counts)
         self.bus.spare_counts, self.counts = self.counts, counts
         self.lit, self.began = self._lamp, now - self._chip.settling_ms
         self.fresh = True
@@ -135,10 +135,10 @@ class Sensor:
                 fault = self._recover(second, now)
         self.fail(fault, now)
         if self.fault in (faults.SILENT, faults.WRONG_CHIP):
-            self.fault = self._in_its_place(now) or self.fault
+            self.fault = self._other_chip(now) or self.fault
 
     def fail(self, fault: int, now: int) -> None:
-        self.owed = False
+        self.unvisited = False
         if not self._failures:
             self._failing_since = now
         self._failures = min(self._failures + 1, DEAD_AFTER_FAILURES)
@@ -163,7 +163,7 @@ class Sensor:
         self._hangs, self._hung_at = min(recent, HANGS_ALLOWED) + 1, now
         return faults.HANGS
 
-    def _in_its_place(self, now: int) -> int:
+    def _other_chip(self, now: int) -> int:
         if now >= self._survey_due:
             try:
                 self._found = survey(self.bus, self._path, self._chip)
@@ -194,7 +194,7 @@ class Sensor:
             self._stage = _ASLEEP
             raise SensorFault(faults.GARBLED)
 
-    def _prove(self, counts: "Counts") -> None:
+    def _verify(self, counts: "Counts") -> None:
         """Verifies a changed reading by reconnecting and reading again, since I2C has no checksum."""
         self.bus.connect_alone(self._path)
         self._check_settings()

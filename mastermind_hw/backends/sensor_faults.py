@@ -116,7 +116,7 @@ def _no_driver(chip: Signature) -> str:
 
 
 def _explained(why: int, wanted: Signature) -> tuple[str, str]:
-    """What is wrong with one sensor, and the advice."""
+    """The fault and the advice for one sensor."""
     if why >= faults.UNKNOWN_CHIP:
         return f"is no {wanted.title}: an unknown chip answers at {why - faults.UNKNOWN_CHIP:#x}", _LOOK_ALIKE
     if found := _known_chip(why):

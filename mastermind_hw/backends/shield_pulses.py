@@ -18,7 +18,7 @@ class ShieldPulses:
         self._then: float | None = None
 
     def at(self, goal: Shield, round_: int, now: float) -> int:
-        """Microseconds, or 0 for no pulse."""
+        """The pulse to send now in microseconds, or 0 for none."""
         elapsed = 0 if self._then is None else round((now - self._then) * 1000)
         self._then = now
         return self._ramp.step(self._goals[goal], round_, elapsed)

@@ -115,7 +115,7 @@ def test_a_crash_is_told_to_the_host_and_ends_in_a_dark_reset(caplog, monkeypatc
     desk.frame = BUSY
     desk.run(0.5)
     told = []
-    monkeypatch.setattr(desk.cable, "_carried", lambda data: told.append(data) or data)
+    monkeypatch.setattr(desk.cable, "_with_line_errors", lambda data: told.append(data) or data)
     monkeypatch.setattr(desk.pico.chip, "read_pin", lambda number: 1 // 0)
     desk.tick()
     assert b"ZeroDivisionError" in dict(protocol.Decoder().feed(b"".join(told)))[protocol.TROUBLE]

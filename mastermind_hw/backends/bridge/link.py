@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class _Stage(Enum):
-    LISTENING = auto()  # nothing is written to a port until it has shown itself to be a bridge
+    LISTENING = auto()  # nothing is written to a port until a beacon has come from it
     WIRING = auto()
     TALKING = auto()
 

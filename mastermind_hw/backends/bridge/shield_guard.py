@@ -9,7 +9,7 @@ _SERVO_LAG_S = 0.2  # counted from the bridge's answer, so less than the control
 
 
 class ShieldGuard:
-    """Withholds an opening of the shield that was finished before the link was lost."""
+    """Holds back the shield's opening pulse if that opening had finished before the link was lost."""
 
     def __init__(self, settings: ShieldSettings) -> None:
         self._open_us, self._takes = settings.open_us, settings.travel_ms / 1000 + _SERVO_LAG_S
