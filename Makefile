@@ -48,6 +48,7 @@ soak: $(VENV)/with-soak
 generated: $(VENV)/with-test
 	$(BIN)/python -m tools.settings_reference
 	$(BIN)/python -m tools.light_patterns
+	$(BIN)/python -m tools.catalogues
 
 # It has an environment of its own, as pins that no longer install must not stand in its way.
 constraints: | $(UV_VENV)/bin/pip

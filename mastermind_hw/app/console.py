@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from random import SystemRandom
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from mastermind_hw.app.clock import Clock, local_time
 from mastermind_hw.app.code_guard import GuardedBoard, Secret
@@ -19,19 +19,28 @@ from mastermind_hw.app.view import Observer
 from mastermind_hw.backends import backend
 from mastermind_hw.board.protocols import Board
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.source import OpticalSource
+from mastermind_hw.sensing.source import PegSource
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.calibration_file import CalibrationFile, CalibrationStore
+from mastermind_hw.storage.calibration_file import CalibrationFile
 from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from mastermind_hw.storage.preferences_file import PreferenceStore
+
+if TYPE_CHECKING:
+    from mastermind_hw.simulator.rig import Rig
+
+MakeSource = Callable[[Settings, CalibrationStore], PegSource]
 
 
 class Console(ABC):
     """A board, a clock and a state folder, real or simulated, with their locks held until `close`."""
 
     simulated = False
+    rig: "Rig | None" = None  # the model, on a simulated console
     loop: GameLoop | None = None  # None without a game, and while the board cannot be opened
-    folder: Path  # not set on a simulated console that keeps no state
+    state_dir: Path | None = None  # None on a simulated console that keeps no state
     calibrations: CalibrationStore
 
     def __init__(self, settings: Settings, clock: Clock) -> None:
@@ -40,7 +49,13 @@ class Console(ABC):
         self.observers: list[Observer] = []
         self.secret: Secret | None = None  # of an unfinished game; `open_board` guards it
         self.closing = ExitStack()
+        self.make_source: MakeSource = OpticalSource
         self._recorder: GameRecorder | None = None
+
+    @property
+    def folder(self) -> Path:
+        assert self.state_dir, "this console keeps no state"
+        return self.state_dir
 
     @property
     def preferences(self) -> PreferencesInForce:
@@ -63,24 +78,22 @@ class Console(ABC):
         if self.loop:
             self.loop.change_settings(settings)
 
-    @property
-    def unfinished(self) -> bool:
-        return self.secret is not None
-
     def step(self, now: float) -> None:
         """One tick of the game."""
         raise RuntimeError("the console was opened without a game")
 
-    def _open_recorder(self, journal: Journal, in_background: bool) -> GameRecorder | None:
-        """After a simulated power cut, the former one is dropped with what it had not written."""
+    def _open_source(self, journal: Journal, in_background: bool) -> PegSource:
+        """For one run of the game, with its recorder. A simulated power cut drops what the last had not written."""
+        source = self.make_source(self.settings, self.calibrations)
         if self._recorder:
             self._recorder.abandon()
-        elif self.settings.recorder.enabled and hasattr(self, "folder"):
-            self.closing.callback(lambda: self._recorder.close() if self._recorder else None)
+            self.observers.remove(self._recorder)
         else:
-            return None
-        self._recorder = GameRecorder(self.settings, self.folder, journal, in_background)
-        return self._recorder
+            self.closing.callback(lambda: self._recorder.close() if self._recorder else None)
+        if self.settings.recorder.enabled and self.state_dir:
+            self._recorder = GameRecorder(self.settings, self.state_dir, journal, source, in_background)
+            self.observers.append(self._recorder)
+        return source
 
     @abstractmethod
     def _connect(self, settings: Settings) -> Board: ...
@@ -116,19 +129,19 @@ class RealConsole(Console):
 
     def __init__(self, settings: Settings, clock: Clock, folder: Path) -> None:
         super().__init__(settings, clock)
-        self.folder, self.calibrations = folder, CalibrationFile(folder)
+        self.state_dir, self.calibrations = folder, CalibrationFile(folder)
+        self._game: Startup | None = None
 
     def start_game(self, power_off: Callable[[], None] | None) -> None:
         journal = self.closing.enter_context(closing(DiskJournal(self.folder)))
         dependencies = LoopDependencies(
             journal,
-            self.calibrations,
+            self._open_source(journal, in_background=True),
             BackgroundThinker(),
             SystemRandom(),
             local_time,
             power_off,
             self.observers,
-            recorder=self._open_recorder(journal, in_background=True),
         )
         open_signs = backend.backend_named(self.settings.backend).open_fault_signs
         self._game = Startup(
@@ -137,11 +150,12 @@ class RealConsole(Console):
         self.closing.callback(self._game.close)
 
     def step(self, now: float) -> None:
+        assert self._game, "the console was opened without a game"
         self._game.step(now)
         self.loop = self._game.loop
 
     def _pass_on(self, settings: Settings) -> None:
-        if hasattr(self, "_game"):  # whether or not its board has opened yet
+        if self._game:  # whether or not its board has opened yet
             self._game.change_settings(settings)
 
     def _connect(self, settings: Settings) -> Board:

@@ -1,4 +1,4 @@
-"""One turn of the game: sense, decide, write down, show."""
+"""One step of the game: sense, decide, write down, show."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -6,35 +6,33 @@ from dataclasses import dataclass
 from datetime import time
 from random import Random
 
-from mastermind_hw.app.game_recorder import GameRecorder
+from mastermind_hw.app.presenter import Presenter, calibration_display
 from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.app.ticker import Activity, Tick
-from mastermind_hw.app.turn import Turn
-from mastermind_hw.app.view import Observer, View
+from mastermind_hw.app.view import Controls, Observer, Utterance, View
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.inputs import Readings
-from mastermind_hw.board.pegs import Doubt, PegSource, Sight
+from mastermind_hw.board.inputs import Inputs, Readings
+from mastermind_hw.board.pegs import PegTask, Unclear
+from mastermind_hw.controller import tunes
 from mastermind_hw.controller.calibration_guide import CalibrationGuide
+from mastermind_hw.controller.concealment import doubts_to_store, public_event
 from mastermind_hw.controller.controller import Conditions, Controller, SystemRequest
-from mastermind_hw.controller.gestures import Gesture
-from mastermind_hw.controller.lights.renderer import Renderer
 from mastermind_hw.controller.messages.narrator import Narrator, PublicStep
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.controller.status import Status
 from mastermind_hw.errors import BadInput
+from mastermind_hw.language.wording import spoken, written
+from mastermind_hw.message import Messages
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase, replay
 from mastermind_hw.rules.terms import Terms
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
-from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.sensing.optical.tracker import Tracker
+from mastermind_hw.sensing.source import PegSource
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.storage.journal import Journal
 
-OpenPegs = Callable[[Settings, Calibration | None, tuple[Doubt, ...]], PegSource]
+_NO_INPUTS = Inputs(Readings.none())
 
 log = logging.getLogger(__name__)
 
@@ -44,76 +42,74 @@ class LoopDependencies:
     """All that the loop needs from outside, but the board and the time."""
 
     journal: Journal
-    calibrations: CalibrationStore
+    source: PegSource
     thinker: Thinker
     chance: Random
     time_of_day: Callable[[], time] | None = None  # for quiet hours
     power_off: Callable[[], None] | None = None  # must not block; it fails through `GameLoop.refuse`
     observers: Sequence[Observer] = ()
-    open_pegs: OpenPegs = Tracker  # again after each calibration
-    recorder: GameRecorder | None = None
 
 
 class GameLoop(Activity):
     """The game as an activity. Other threads read `view`, and reach the methods through `Clock.call`."""
 
     def __init__(self, settings: Settings, dependencies: LoopDependencies, now: float) -> None:
-        self.settings, self._dependencies = settings, dependencies
-        stored = dependencies.calibrations.load()
-        self.calibration = stored if stored and stored.fits(settings) else None
-        self._doubts = dependencies.calibrations.load_doubts() if self.calibration else ()
-        self._pegs = dependencies.open_pegs(settings, self.calibration, self._doubts)
-        self._renderer = Renderer(settings)
-        self._narrator = Narrator()
-        sight = self._pegs.see(now, Readings.none())
-        self._controller = Controller(
-            settings, replay(dependencies.journal.newest_match()), sight, dependencies.chance, now
-        )
+        self.settings, self._dependencies, self._source = settings, dependencies, dependencies.source
+        self._presenter, self._narrator = Presenter(settings), Narrator()
+        self._source.look(now, _NO_INPUTS)
+        match = replay(dependencies.journal.newest_match())
+        self._controller = Controller(settings, match, self._source.sight, dependencies.chance, now)
         self._guide: CalibrationGuide | None = None
-        self._calibrates_unasked = not self._pegs.ready
-        self._verdict = self._refusal = ""  # the second stays on the display until the next button
+        self._calibrates_unasked = not self._source.ready
+        self._verdict: Messages = ()  # of the last calibration
+        self._refusal: Messages = ()  # a verdict that stays on the display until the next button
         self._damage_unseen = dependencies.journal.was_damaged
-        self._calibration_unsaved = self._button_down = False
-        self._events: Sequence[Event] = ()
+        self._calibration_unsaved = False
+        self._events: Sequence[Event] = ()  # of this step, without their secrets
         self._requests: tuple[str, ...] = ()  # since the last step
-        self._place, self._places_passed = "", 0
-        self.view = self._view(now, sight, healthy=True)
+        self._position, self._positions_passed = "", 0
+        self._said = Utterance()
+        self.view = self._view(now, self._status(), Controls())
 
     @property
     def task(self) -> PegTask | None:
         return self._guide.task if self._guide else None
 
     def respond(self, tick: Tick) -> Frame:
-        now, self._button_down = tick.now, tick.pressed_at is not None
-        sight, pressed = self._pegs.see(now, tick.inputs.readings), bool(tick.gestures)
+        now, inputs, gestures = tick.now, tick.inputs, tick.gestures
+        self._source.look(now, inputs)
         if self._guide:
-            self._guide.step(now, tick.gestures, sight)
-            tick = tick._replace(gestures=[])
-            if (result := self._guide.result) and result is not self.calibration:
-                # On the disk before anything says that it is good.
-                self._calibration_unsaved = not self._dependencies.calibrations.save(result)
-                self.calibration = result
+            self._guide.step(now, gestures)
+            gestures = []
             if self._guide.finished:
-                self._end_calibration(self._guide)
-                self._controller.drop_presses(now)
-                sight = self._pegs.see(now, Readings.none())
-        elif tick.gestures:
-            self._refusal = ""
-        self._decide(now, sight, tick.gestures, self._conditions(tick))
-        self.view = self._narrated(self._view(now, sight, tick.healthy, tick.inputs.advice), pressed)
-        attention = self._guide.attention if self._guide else self._controller.attention()
-        self._turn, self._requests = Turn(tick, attention, self._requests, self._pegs, self.calibration), ()
-        scan = self._pegs.plan(now, attention)
-        return Frame(self.view.scene, scan, self.settings.leds.brightness, urgent=attention.judging)
+                self._end_calibration(self._guide, now)
+        elif gestures:
+            self._refusal = ()
+        self._controller.step(now, self._source.sight, gestures, self._conditions(tick))
+        self._store_and_obey(now)
+        status, task, attention = self._status(), self.task, self._controller.attention()
+        self._narrate(now, PublicStep(status, self._events, task, self._verdict, bool(tick.gestures)))
+        judging = not task.waiting if task else attention.judging
+        controls = Controls(
+            inputs.edges,
+            inputs.down,
+            inputs.linked,
+            inputs.shield_lifted,
+            self._requests,
+            has_gesture=bool(tick.gestures),
+            is_pressing=tick.pressed_at is not None,
+            judging=judging,
+        )
+        self.view, self._requests = self._view(now, status, controls, tick.healthy, inputs.advice), ()
+        return Frame(
+            self.view.scene, self._source.attend(now, attention), self.settings.leds.brightness, judging
+        )
 
     def shown(self) -> None:
-        if (doubts := self.view.sight.doubts) != self._doubts and not self._guide:
-            self._doubts = doubts
-            self._dependencies.calibrations.save_doubts(doubts)
+        if not self._guide:
+            self._source.keep_doubts(doubts_to_store(self._source.sight.doubts, self._controller.concealment))
         for observer in self._dependencies.observers:
             observer.observe(self.view, self._events)
-        if recorder := self._dependencies.recorder:
-            recorder.observe(self.view, self._events, self._turn)
         self._dependencies.journal.settle()  # last, so that the page does not wait for it either
 
     def _conditions(self, tick: Tick) -> Conditions:
@@ -131,7 +127,7 @@ class GameLoop(Activity):
             buttons_down=tick.buttons_down,
             stuck_buttons=tick.stuck_buttons,
             calibrating=self._guide is not None,
-            calibrated=self._pegs.ready,
+            calibrated=self._source.ready,
             quiet_hours=bool(
                 settings.public
                 and dependencies.time_of_day
@@ -140,75 +136,91 @@ class GameLoop(Activity):
             troubles=tuple(troubles),
         )
 
-    def _decide(self, now: float, sight: Sight, gestures: list[Gesture], conditions: Conditions) -> None:
+    def _store_and_obey(self, now: float) -> None:
+        """Puts the controller's events on disk, and does what it asks of the system."""
         controller = self._controller
-        controller.step(now, sight, gestures, conditions)
         if (question := controller.question) and (answer := self._dependencies.thinker.answer(question)):
             controller.hear(answer)
-        self._events = events = controller.take_events()
+        events = controller.take_events()
+        self._events = [public_event(event) for event in events]
         if events:
             self._dependencies.journal.append(events)
-            log.debug("%s", events)
+            log.debug("%s", self._events)
         if self._calibrates_unasked and controller.phase is Phase.MENU:
             self._calibrates_unasked = False
             controller.requests.append(SystemRequest.CALIBRATE)
         while controller.requests:
-            request = controller.requests.pop()
-            if request is SystemRequest.CALIBRATE:
-                self._guide = self._guide or self._new_guide(now)
+            if controller.requests.pop() is SystemRequest.CALIBRATE:
+                try:
+                    self._guide = self._guide or self._new_guide(now)
+                except BadInput:  # this source of pegs has no calibration
+                    controller.say(tunes.NOTHING)
             elif self._dependencies.power_off:
                 self._dependencies.power_off()
 
-    def _view(self, now: float, sight: Sight, healthy: bool, advice: str = "") -> View:
-        status, task = self._controller.status(), self.task
-        if task:
+    def _status(self) -> Status:
+        status = self._controller.status()
+        if self._guide:
             lost = status.alert if status.alert and status.alert.notice is Notice.LINK_LOST else None
-            way_out = () if self._guide and self._guide.result else (ShortCut.GIVE_UP,)
+            way_out = () if self._guide.accepted else (ShortCut.GIVE_UP,)
             status = status._replace(phase=Phase.CALIBRATE, alert=lost, asleep=False, short_cuts=way_out)
-        status = status._replace(turn=self._name_turn(status))
+        return status
+
+    def _turn_of(self, status: Status) -> str:
+        """The id is unique across take-backs and restarts, so a stale request can be refused."""
+        game = status.match.game if status.match else None
+        position = f"{status.phase}-{game.number}-{game.row}" if game else status.phase
+        if position != self._position:
+            self._position, self._positions_passed = position, self._positions_passed + 1
+        return f"{position}-{self._positions_passed}"
+
+    def _narrate(self, now: float, step: PublicStep) -> None:
+        narrator, before = self._narrator, self._narrator.said
+        narrator.follow(now, step, self.settings)
+        if narrator.said is not before or narrator.number != self._said.number:
+            self._said = Utterance(spoken()(*narrator.said), narrator.number)
+
+    def _view(
+        self, now: float, status: Status, controls: Controls, healthy: bool = True, advice: str = ""
+    ) -> View:
+        task, board = self.task, self._controller.board
         if self._guide and task and not status.alert:
-            scene, sentence = self._guide.scene(now), task.sentence
+            scene = self._guide.scene(now)._replace(display=calibration_display(task))
         else:
-            scene, sentence = self._renderer.scene(status, now), self._renderer.sentence(status)
-            if self._refusal:
-                sentence = f"{self._refusal} {sentence}"
-                scene = scene._replace(display=(*scene.display[:-1], sentence))
+            scene = self._presenter.scene(status, now, self._refusal)
         if self.settings.sound.mute or status.quiet_hours:
             scene = scene._replace(tone=0)
-        return View(now, status, scene, sentence, sight, task, self._verdict, healthy, advice=advice)
-
-    def _name_turn(self, status: Status) -> str:
-        """The count tells a row from the same one played again; the place, from another after a restart."""
-        game = status.match.game if status.match else None
-        place = f"{status.phase}-{game.number}-{game.row}" if game else status.phase
-        if place != self._place:
-            self._place, self._places_passed = place, self._places_passed + 1
-        return f"{place}-{self._places_passed}"
-
-    def _narrated(self, view: View, pressed: bool) -> View:
-        kinds = [type(event) for event in self._events]
-        self._narrator.follow(
-            view.now, PublicStep(view.status, kinds, view.task, view.verdict, pressed), self.settings
+        if not controls.linked:
+            board = board._replace(measurements=dict)  # the last ones no longer mean anything
+        turn = self._turn_of(status)
+        return View(
+            now, status, turn, scene, board, controls, task, self._verdict, self._said, healthy, advice
         )
-        return view._replace(said=self._narrator.said)
 
-    def _end_calibration(self, guide: CalibrationGuide) -> None:
-        self._guide, self._verdict = None, guide.verdict
-        log.info("%s", guide.verdict)
-        if guide.result:
-            self._pegs = self._dependencies.open_pegs(self.settings, guide.result, ())
-        elif guide.measured:
-            self._refusal = guide.verdict
-            self._dependencies.calibrations.show_refused(guide.measured)
+    def _new_guide(self, now: float, hole: Hole | None = None, colour: str | None = None) -> CalibrationGuide:
+        session = self._source.calibrate(self._controller.concealment.from_a_calibration, hole, colour)
+        return CalibrationGuide(self.settings, session, now, has_former=self._source.ready)
+
+    def _end_calibration(self, guide: CalibrationGuide, now: float) -> None:
+        guide.close()
+        self._guide, self._verdict = None, guide.conclusion
+        log.info("%s", written()(*guide.conclusion))
+        if guide.verdict and guide.verdict.accepted:
+            self._calibration_unsaved = not guide.verdict.saved
+            self._controller.forget_doubts()
+        elif guide.was_judged:
+            self._refusal = guide.conclusion
+        self._controller.drop_presses(now)
+        self._source.look(now, _NO_INPUTS)
 
     # What the page and a scenario may ask. Each takes effect, and is written down, at the next step.
 
     def start_match(self, terms: Terms) -> None:
-        self._need_menu("A match can start")
+        self._need_menu()
         if ShortCut.TAKE_BACK in self._requests:
-            raise BadInput("The last match has just been taken up again", "Leave it first.")
-        if not self._pegs.ready:
-            raise BadInput("The console does not know its pegs yet", "Calibrate it first.")
+            raise BadInput(written().of("refused.just-taken-up"))
+        if not self._source.ready:
+            raise BadInput(written().of("refused.not-calibrated"))
         if terms.board != (board := self.settings.board.size):
             raise BadInput(
                 f"The match is not for this board of {board.holes} holes and {board.rows} rows",
@@ -219,13 +231,13 @@ class GameLoop(Activity):
 
     def choose_preset(self, index: int) -> None:
         """Counted from 0."""
-        self._need_menu("A preset can be chosen")
+        self._need_menu()
         self._controller.choose_preset(index)
 
     def need_turn(self, turn: str | None) -> None:
         """Refuses what was meant for a turn that has passed."""
-        if turn not in (None, self.view.status.turn):
-            raise BadInput("The game has moved on, so that was not done", "Look at the board again.")
+        if turn not in (None, self.view.turn):
+            raise BadInput(written().of("refused.turn-has-passed"))
 
     def take_short_cut(self, short_cut: ShortCut, turn: str | None = None) -> None:
         """One in each step, since any other was chosen without knowing of the first."""
@@ -233,7 +245,7 @@ class GameLoop(Activity):
         if short_cut in self._requests:
             return
         if self._requests or short_cut not in self.view.status.short_cuts:
-            raise BadInput("That cannot be done just now", "The game has moved on since it was offered.")
+            raise BadInput(written().of("refused.not-on-offer"))
         self._requests += (short_cut,)
         if self._guide and short_cut is ShortCut.GIVE_UP:
             self._guide.give_up()
@@ -242,41 +254,38 @@ class GameLoop(Activity):
 
     def calibrate(self, hole: Hole | None = None, colour: str | None = None) -> None:
         if self._guide:
-            raise BadInput(
-                "A calibration is under way already", "Follow it, or hold red+white to give it up."
-            )
-        if self._pegs.ready and not self.view.status.doubted:  # otherwise a match may need one to go on
-            self._need_menu("A calibration can start")
-        self._requests += ("calibrate",)
+            raise BadInput(written().of("refused.calibrating"))
+        if self._source.ready and not self.view.status.doubted:  # otherwise a match may need one to go on
+            self._need_menu()
         self._guide = self._new_guide(self.view.now, hole, colour)
-
-    def _new_guide(self, now: float, hole: Hole | None = None, colour: str | None = None) -> CalibrationGuide:
-        in_play = self._controller.code_may_be_sensed
-        return CalibrationGuide(
-            self.settings, self.calibration, now, hole=hole, colour=colour, code_in_play=in_play
-        )
+        self._requests += ("calibrate",)
 
     def change_settings(self, settings: Settings) -> None:
         """They may differ from the former ones in preferences only."""
-        self.settings, self._renderer = settings, Renderer(settings)
+        self.settings, self._presenter = settings, Presenter(settings)
         self._controller.change_settings(settings)
 
     def refuse(self, notice: Notice) -> None:
         self._controller.refuse(Alert(notice))
 
-    def _need_menu(self, what: str) -> None:
+    def _need_menu(self) -> None:
         phase = Phase.CALIBRATE if self._guide else self._controller.phase
         if phase is not Phase.MENU:
-            raise BadInput(
-                f"{what} only in the menu, and the phase is {phase}", "Hold red+white to get there."
-            )
+            raise BadInput(written().of("refused.not-in-menu", phase=phase))
 
     # For whoever lets simulated time jump.
 
     @property
     def busy(self) -> bool:
-        guiding = self._guide is not None and not self._guide.task.waiting
-        return self._controller.busy or self._button_down or guiding
+        controls = self.view.controls
+        return self._controller.busy or controls.is_pressing or (self._guide is not None and controls.judging)
+
+    def has_settled(self, since: float) -> bool:
+        """Whether every hole that answers is at rest, and has been read since then."""
+        sight = self._source.sight
+        return Unclear.MOVING not in sight.seen.values() and all(
+            seen is Unclear.DEAD or sight.read_at(hole) >= since for hole, seen in sight.seen.items()
+        )
 
     def deadline(self) -> float | None:
         return self._controller.deadline()

@@ -1,7 +1,7 @@
 """Keeps what went into each game, so that it can be played again on another machine.
 
-A person's code is recorded from the press that locks it. The pegs that lay there before were never revealed.
-Nor were those that are left in a guess row where codes are laid, so a recording waits for them to go.
+A person's code is recorded from the press that locks it, since the pegs that lay there before are never
+revealed. From then on the concealed holes are noted beside the readings, and a report leaves them out.
 """
 
 import logging
@@ -12,22 +12,16 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from mastermind_hw.app.reading_filter import Thinner
-from mastermind_hw.app.shield_watch import ShieldWatch
-from mastermind_hw.app.turn import Turn
 from mastermind_hw.app.view import View
-from mastermind_hw.board.holes import CODE_ROW, slots_of
-from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.pegs import Unclear
+from mastermind_hw.board.holes import packed_holes
+from mastermind_hw.board.inputs import in_steps
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.rules.terms import EMPTY, USUAL_NAMES
-from mastermind_hw.sensing.optical.count_changes import CountChanges
-from mastermind_hw.sensing.optical.tracker import Tracker
+from mastermind_hw.rules.terms import USUAL_NAMES
+from mastermind_hw.sensing.source import Fields, PegSource, Trace
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.calibration_file import stored_form
-from mastermind_hw.storage.game_recordings import VERSION, Line, PlaySettings, encoded_line, in_steps
+from mastermind_hw.storage.game_recordings import VERSION, PlaySettings, encoded_line
 from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.records import fields_of
 from mastermind_hw.storage.recordings_folder import RecordingsFolder
@@ -35,33 +29,37 @@ from mastermind_hw.storage.recordings_folder import RecordingsFolder
 # Lines wait in memory for the next move. So many are two minutes of unbroken movement.
 MOST_LINES_WAITING = 2400
 _GUESSING = (Phase.GUESS, Phase.KEYS)
-_ENDINGS = (ev.GameEnded, ev.MatchClosed, ev.CodeUnlocked)
+# Once a code has left its row, that row is no longer concealed, so a new recording begins.
+_ENDINGS = (ev.GameEnded, ev.MatchClosed, ev.CodeUnlocked, ev.CodeMoved)
 
 log = logging.getLogger(__name__)
 
 
-class _Stretch:
+class _Recording:
     """The recording under way, and what of it has not been written yet."""
 
-    def __init__(
-        self, beginning: Callable[[], Line], switched: bool, shield: ShieldWatch, view: View, turn: Turn
-    ) -> None:
-        self.beginning: Callable[[], Line] | None = beginning  # until it is written
+    def __init__(self, beginning: Callable[[], Fields], trace: Trace, view: View) -> None:
+        self.beginning: Callable[[], Fields] | None = beginning  # until it is written
         self.awaits_lock = view.status.phase is Phase.CODE
         self.has_a_move = False
+        self._trace = trace
         self._waiting: list[bytes] = []
-        self._changes = CountChanges()
-        self._new_thinner = partial(Thinner, switched=switched, shield=shield)
-        self._written_to = in_steps(view.now)
-        self._start_over(view, turn)
+        self._written_to = self._last_line_at = in_steps(view.now)
+        self._restart(view)
 
-    def add(self, view: View, events: Sequence[ev.Event], turn: Turn) -> None:
-        for line in self._thinner.lines(view, events, turn):
-            if "counts" in line:
-                line["changes"] = self._changes.of(line.pop("counts"))
-            self._waiting.append(encoded_line(line))
+    def add(self, view: View, events: Sequence[ev.Event]) -> None:
+        controls, news = view.controls, self._news(view)
+        if controls.requests:
+            news["requests"] = controls.requests
+        if events:
+            news["events"] = [fields_of(event) for event in events]
+        lines = self._trace.step(view.now, bool(news), controls.has_gesture or controls.is_pressing)
+        if news:
+            lines[-1][1].update(news)
+        for at, fields in lines:
+            self._add_line(at, fields)
         if len(self._waiting) > MOST_LINES_WAITING and not self.has_a_move:
-            self._start_over(view, turn)
+            self._restart(view)
 
     def add_requests(self, requests: Sequence[str]) -> None:
         if requests:
@@ -69,151 +67,154 @@ class _Stretch:
 
     def take(self) -> bytes:
         waiting, self._waiting, self.has_a_move = self._waiting, [], False
-        self._written_to = self._thinner.last_line_at
+        self._written_to = self._last_line_at
         return b"".join(waiting)
 
-    def _start_over(self, view: View, turn: Turn) -> None:
-        """The tracker's memory stands for all the readings that are not kept."""
-        assert isinstance(turn.pegs, Tracker)
-        self._thinner = self._new_thinner(view, last_line_at=self._written_to)
-        (line,) = self._thinner.lines(view, (), turn._replace(requests=()))
-        line.pop("counts", None)
-        line["memory"] = turn.pegs.memory()
-        self._waiting, self._changes = [encoded_line(line)], CountChanges()
+    def _restart(self, view: View) -> None:
+        """Drops the lines that wait. What the source knows now stands for them."""
+        self._waiting = []
+        self._flags: Fields = {}
+        self._flagged: object = None
+        self._last_line_at = self._written_to
+        self._add_line(view.now, self._trace.restart(view.now) | self._news(view))
+
+    def _add_line(self, at: float, fields: Fields) -> None:
+        former, self._last_line_at = self._last_line_at, max(self._last_line_at, in_steps(at))
+        self._waiting.append(encoded_line({"after": self._last_line_at - former} | fields))
+
+    def _news(self, view: View) -> Fields:
+        """The buttons' edges, and each flag that has changed."""
+        controls, alert, news = view.controls, view.status.alert, Fields()
+        concealed = view.board.concealed if view.status.phase in _GUESSING else frozenset()
+        flagged = (controls.linked, controls.shield_lifted, controls.down, alert, concealed)
+        if flagged != self._flagged:
+            flags = {
+                "linked": controls.linked,
+                "shield_lifted": controls.shield_lifted,
+                "down": sorted(controls.down),
+                "notice": " ".join(map(str, (alert.notice, *alert.holes))) if alert else "",
+                "concealed": packed_holes(hole.slot for hole in concealed),
+            }
+            news = {name: flag for name, flag in flags.items() if flag != self._flags.get(name)}
+            self._flags, self._flagged = flags, flagged
+        if controls.edges:
+            now = in_steps(view.now)
+            news["edges"] = [(edge.button, edge.down, now - in_steps(edge.at)) for edge in controls.edges]
+        return news
 
 
 class GameRecorder:
-    """Follows one run of the game. With `in_background`, a thread of its own waits for the disk."""
+    """The observer that records one run of the game. With `in_background`, a thread waits for the disk."""
 
-    def __init__(self, settings: Settings, state_dir: Path, journal: Journal, in_background: bool) -> None:
-        self._settings, self._journal = settings, journal
+    def __init__(
+        self, settings: Settings, state_dir: Path, journal: Journal, source: PegSource, in_background: bool
+    ) -> None:
+        self._settings, self._journal, self._source = settings, journal, source
         self._folder = RecordingsFolder(state_dir, durable=in_background)
         self._writer = ThreadPoolExecutor(1, "recorder") if in_background else None
-        self._stretch: _Stretch | None = None
+        self._recording: _Recording | None = None
         self._before: View | None = None
-        self._requests: list[str] = []
+        self._requests: list[str] = []  # since the last recording
         self._failed = False
-        self._left_in_row = False  # what was laid in the code's guess row outside this game may lie there
 
-    def observe(self, view: View, events: Sequence[ev.Event], turn: Turn) -> None:
+    def observe(self, view: View, events: Sequence[ev.Event]) -> None:
         if self._failed:
             return
         try:
-            self._follow(view, [event for event in events if not isinstance(event, ev.ClockNoted)], turn)
+            # Observers are not told the code, so the events are taken from the journal.
+            stored = self._journal.newest_match()[-len(events) :] if events else ()
+            self._follow(view, [event for event in stored if not isinstance(event, ev.ClockNoted)])
         except Exception:
             log.exception("The recorder has stopped. Play goes on without it.")
-            self._failed, self._stretch = True, None
+            self._failed, self._recording = True, None
         self._before = view
 
+    def observe_fault(self, now: float, fault: str) -> None:
+        """There is no game to record."""
+
     def close(self) -> None:
-        if self._stretch and not self._stretch.beginning:
-            self._write(self._stretch)
+        if self._recording and not self._recording.beginning:
+            self._write(self._recording)
         self.abandon()
 
     def abandon(self) -> None:
-        self._stretch = None
+        self._recording = None
         if self._writer:
             self._writer.shutdown()
 
-    def _follow(self, view: View, events: Sequence[ev.Event], turn: Turn) -> None:
+    def _follow(self, view: View, events: Sequence[ev.Event]) -> None:
         if events:
             self._in_order(self._folder.give_way)
-        if self._stretch and not self._goes_on(self._stretch, view, events, turn):
-            self._stretch = None
-        if not self._stretch:
-            if turn.requests:
-                self._requests = [*self._requests[-9:], *turn.requests]
-            self._watch_the_row(view, turn)
-            if self._can_begin(view, turn):
-                self._stretch = self._new_stretch(view, events, turn)
+        if self._recording and not self._goes_on(self._recording, view, events):
+            self._recording = None
+        if not self._recording:
+            if view.controls.requests:
+                self._requests = [*self._requests[-9:], *view.controls.requests]
+            if self._can_begin(view):
+                trace = self._source.trace()
+                self._recording = _Recording(self._beginning(view, events, trace), trace, view)
 
-    def _watch_the_row(self, view: View, turn: Turn) -> None:
-        status, tick = view.status, turn.tick
-        if status.code_row == CODE_ROW or status.phase is Phase.CODE:
-            self._left_in_row = False
-        elif status.phase is Phase.MENU:
-            self._left_in_row = True
-        elif self._left_in_row:
-            gone = set(view.sight.seen[slots_of(status.code_row)]) <= {EMPTY, Unclear.DEAD}
-            ok = any(edge.down and edge.button is Button.OK for edge in tick.inputs.edges)
-            out_of_time = turn.attention.judging and status.time_left == 0
-            is_a_guess = (ok or out_of_time) and not status.code_in_row
-            self._left_in_row = not (gone or is_a_guess)
-
-    def _new_stretch(self, view: View, events: Sequence[ev.Event], turn: Turn) -> _Stretch:
-        match = view.status.match
-        assert match is not None
-        so_far = _this_game(self._journal.newest_match(), view.status.time_left)
-        shield = ShieldWatch(so_far, computer_makes=match.game.maker in match.terms.computers)
-        beginning = self._beginning(so_far, view, events, turn)
-        return _Stretch(beginning, self._settings.lamps.switched, shield, view, turn)
-
-    def _goes_on(self, stretch: _Stretch, view: View, events: Sequence[ev.Event], turn: Turn) -> bool:
+    def _goes_on(self, recording: _Recording, view: View, events: Sequence[ev.Event]) -> bool:
         assert self._before is not None
-        status, tick = view.status, turn.tick
+        status, controls, before = view.status, view.controls, self._before.status
         ending = next((at + 1 for at, event in enumerate(events) if isinstance(event, _ENDINGS)), None)
         if status.phase is Phase.CALIBRATE:
-            stretch.add_requests(turn.requests)
+            recording.add_requests(controls.requests)
         else:
-            stretch.add(view, events[:ending], turn)
-        if stretch.awaits_lock:
+            recording.add(view, events[:ending])
+        if recording.awaits_lock:
             if status.phase is Phase.CODE:
-                return turn.attention.judging
-            # A peg that was lent for a hole that cannot be read was shown before the press.
-            if status.phase not in _GUESSING or self._before.status.manual_pegs:
+                return controls.judging
+            # A peg that stood in for an unreadable hole was read before the press, so no replay could lock it.
+            if status.phase not in _GUESSING or before.manual_pegs:
                 return False
-            stretch.awaits_lock, self._requests = False, []
+            recording.awaits_lock, self._requests = False, []
         ends = ending is not None or status.phase not in _GUESSING
-        stretch.has_a_move |= (
-            bool(events or tick.gestures) or status.clock_runs != self._before.status.clock_runs
-        )
-        if ends or (stretch.has_a_move and (events or not turn.attention.judging)):
-            self._write(stretch)
+        recording.has_a_move |= bool(events) or controls.has_gesture or status.clock_runs != before.clock_runs
+        if ends or (recording.has_a_move and (events or not controls.judging)):
+            self._write(recording)
         return not ends
 
-    def _can_begin(self, view: View, turn: Turn) -> bool:
+    def _can_begin(self, view: View) -> bool:
         status = view.status
-        pressed = status.phase is Phase.CODE and any(edge.down for edge in turn.tick.inputs.edges)
-        return (
-            (pressed or status.phase in _GUESSING)
-            and not self._left_in_row
-            and isinstance(turn.pegs, Tracker)
-            and turn.pegs.ready
-            and not (status.alert and status.alert.notice is Notice.OTHER_BOARD)
-        )
+        pressed = status.phase is Phase.CODE and any(edge.down for edge in view.controls.edges)
+        other_board = status.alert and status.alert.notice is Notice.OTHER_BOARD
+        return (pressed or status.phase in _GUESSING) and status.calibrated and not other_board
 
-    def _beginning(
-        self, so_far: Sequence[ev.Event], view: View, events: Sequence[ev.Event], turn: Turn
-    ) -> Callable[[], Line]:
-        """The slow part is left for the writer."""
-        settings, calibration, before = self._settings, turn.calibration, self._before
-        assert calibration is not None
-        number = self._journal.match_number
-        reasons = {Phase.CODE: "at the lock", Phase.CALIBRATE: "after a calibration"}
-        began = reasons.get(before.status.phase, "with the game") if before else "at power-on"
-        if any(isinstance(event, ev.MatchReopened) for event in events):
-            began = "when it was taken up again"
-        date, requests = datetime.now(UTC), self._requests
+    def _beginning(self, view: View, events: Sequence[ev.Event], trace: Trace) -> Callable[[], Fields]:
+        """Gives a function, which leaves the slow part to the writer's thread."""
+        settings, so_far = self._settings, _this_game(self._journal.newest_match(), view.status.time_left)
+        fields = {
+            "version": VERSION,
+            "match": self._journal.match_number,
+            "began": self._occasion(events),
+            "date": datetime.now(UTC).isoformat(timespec="seconds"),
+            "at": in_steps(view.now),
+            "backend": settings.backend,
+            "requests": self._requests,
+        }
         if view.status.phase is not Phase.CODE:
             self._requests = []
         return lambda: {
-            "version": VERSION,
-            "match": number,
-            "began": began,
-            "date": date.isoformat(timespec="seconds"),
-            "at": in_steps(view.now),
-            "backend": settings.backend,
+            **fields,
             "settings": settings.model_dump(
                 mode="json", include=set(PlaySettings.model_fields), exclude_none=True
             ),
-            "calibration": stored_form(calibration),
-            "doubts": {"doubts": view.sight.doubts},
             "events": [fields_of(event) for event in so_far],
-            "requests": requests,
+            **trace.beginning(),
         }
 
-    def _write(self, stretch: _Stretch) -> None:
-        lines, beginning, stretch.beginning = stretch.take(), stretch.beginning, None
+    def _occasion(self, events: Sequence[ev.Event]) -> str:
+        if not self._before:
+            return "at power-on"
+        if any(isinstance(event, ev.MatchReopened) for event in events):
+            return "when it was taken up again"
+        occasions = {Phase.CODE: "at the lock", Phase.CALIBRATE: "after a calibration"}
+        occasions |= dict.fromkeys(_GUESSING, "when the code's row was clear")
+        return occasions.get(self._before.status.phase, "with the game")
+
+    def _write(self, recording: _Recording) -> None:
+        lines, beginning, recording.beginning = recording.take(), recording.beginning, None
         if beginning:
             self._in_order(lambda: self._folder.begin(encoded_line(beginning()) + lines))
         elif lines:
@@ -227,7 +228,7 @@ class GameRecorder:
 
 
 def _this_game(events: Sequence[ev.Event], time_left: float | None) -> list[ev.Event]:
-    """After the match's terms, which lose their names."""
+    """The match's terms without the names, and then the events of its newest game."""
     assert isinstance(events[0], ev.MatchStarted)
     start = max(at for at, event in enumerate(events) if isinstance(event, ev.GameStarted))
     # Nothing is kept of a code that a new lock has replaced.

@@ -7,13 +7,15 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, NamedTuple
 
 from mastermind_hw.app import code_guard
 from mastermind_hw.app.clock import Clock, RealClock
 from mastermind_hw.app.console import Console, RealConsole
 from mastermind_hw.app.locks import holding_folder, holding_hardware
 from mastermind_hw.app.log_file import logging_to
+from mastermind_hw.app.page_hands import PageHands
 from mastermind_hw.app.state_folder import claim, is_simulated, state_folder
 from mastermind_hw.backends.backend import backend_named
 from mastermind_hw.errors import BadInput
@@ -21,6 +23,9 @@ from mastermind_hw.readings.training_file import Training
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.calibration_file import UntouchedCalibrationFile
 from mastermind_hw.storage.preferences_file import PreferencesFile
+
+if TYPE_CHECKING:
+    from mastermind_hw.simulator.rig import Rig
 
 _SIMULATOR = "mastermind_hw.simulator.simulated_console"  # loaded by name, so that no real console loads it
 
@@ -31,7 +36,7 @@ class Simulation(NamedTuple):
     always: bool = False  # also for a real backend, which then runs over modelled chips
     seed: int | None = 0  # fixes all chance; None leaves the computer's codes to the system's
     keeps_state: bool = True  # otherwise it has no state folder
-    rig: Any = None  # a modelled console that is built already
+    rig: "Rig | None" = None  # a modelled console that is built already
     same_sensors: bool = False  # the seed then chooses only the day and the placing
     pegs: Training | None = None  # in a game, each peg reads as one of its label's rows
 
@@ -46,10 +51,12 @@ def open_console(
     clock: Clock | None = None,
     power_off: Callable[[], None] | None = None,
     say: Callable[[str], None] = lambda text: print(text, file=sys.stderr),
+    gives_up_match: Callable[[], bool] = lambda: False,
 ) -> Console:
     """Raises InUse while another command has it. Without a `clock`, a simulated console has simulated time.
 
-    With `game`, it goes on with its match. Without, it is for another activity, and keeps that match's code.
+    With `game`, it goes on with its match. Without, it is for another activity, and keeps that match's code,
+    unless `gives_up_match`, which is asked only if there is a code to keep.
     """
     simulated = simulation.always or backend_named(settings.backend).simulated
     folder = state_folder(state_dir, simulated=simulated)
@@ -70,6 +77,8 @@ def open_console(
             console.closing.enter_context(logging_to(folder))
         if not game:
             _end_tidily_when_told(console.closing)
+            if _secret_on_board(folder, console, simulation) and gives_up_match():
+                code_guard.give_up_match(folder)
             if secret := _secret_on_board(folder, console, simulation):
                 console.secret = secret
                 say(secret.why)
@@ -77,7 +86,7 @@ def open_console(
     return console
 
 
-def open_to_look(command: str, settings: Settings, folder: Path, rig: Any) -> Console:
+def open_to_look(command: str, settings: Settings, folder: Path, rig: "Rig | None") -> Console:
     """As `open_console` without a game, but the folder is neither made nor changed. A `rig` is simulated."""
     calibrations, simulation = UntouchedCalibrationFile(folder), Simulation(keeps_state=False, rig=rig)
     with ExitStack() as on_failure:
@@ -101,9 +110,10 @@ def open_to_look(command: str, settings: Settings, folder: Path, rig: Any) -> Co
     return console
 
 
-def new_model(settings: Settings, state_dir: Path | None) -> Any:
+def new_model(settings: Settings, state_dir: Path | None) -> "Rig":
     """For `Simulation.rig`: the state folder's simulated board, without its pegs. The caller closes it."""
-    return import_module(_SIMULATOR).new_model(settings, state_folder(state_dir, simulated=True))
+    rig: Rig = import_module(_SIMULATOR).new_model(settings, state_folder(state_dir, simulated=True))
+    return rig
 
 
 def _secret_on_board(folder: Path, console: Console, simulation: Simulation) -> code_guard.Secret | None:
@@ -118,3 +128,9 @@ def _end_tidily_when_told(closing: ExitStack) -> None:
         for number in (signal.SIGTERM, signal.SIGHUP):
             former = signal.signal(number, lambda received, _: sys.exit(128 + received))
             closing.callback(signal.signal, number, former)
+
+
+def hands_for_a_page(console: Console) -> PageHands:
+    """Of a simulated console that was opened with a game."""
+    hands: PageHands = resolve_name("mastermind_hw.simulator.remote_hands:RemoteHands")(console)
+    return hands

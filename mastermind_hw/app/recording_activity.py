@@ -6,13 +6,15 @@ import numpy as np
 
 from mastermind_hw.app.ticker import Activity, Tick
 from mastermind_hw.board.frame import Frame
-from mastermind_hw.board.holes import ALL_HOLES, Hole
+from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.pegs import Attention, Sight, Unclear
+from mastermind_hw.board.pegs import PegTask, Unclear
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.language.wording import written
+from mastermind_hw.message import Message
 from mastermind_hw.readings.files import RecordingFile
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
-from mastermind_hw.sensing.optical.tracker import Tracker
+from mastermind_hw.sensing.optical.tracker import Tracked, Tracker
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 
 _LONGEST_START_S = 10.0
@@ -21,21 +23,21 @@ _FEWEST_COUNTS = 5
 
 
 class RecordingActivity(Activity):
-    """Takes a reading at each ok, or Enter on `keyboard`. Without a `hole`, of the first that answers."""
+    """Takes a reading at each ok, or Enter on `keyboard`. Of the first of `holes` that answers."""
 
     def __init__(
         self,
         settings: Settings,
         file: RecordingFile,
         labels: Sequence[str],
-        hole: Hole | None,
+        holes: Sequence[Hole],
         exposure: int,
         say: Callable[[str], None],
         keyboard: int | None = None,
     ) -> None:
         self._file, self._labels, self._say, self._keyboard = file, labels, say, keyboard
         self._input_ended = False
-        self._candidates = (hole,) if hole else ALL_HOLES
+        self._candidates = holes
         self._exposure, self._switched = exposure, settings.lamps.switched
         self._tracker = Tracker(settings, None)
         self._began: float | None = None
@@ -52,9 +54,8 @@ class RecordingActivity(Activity):
             return None
         done, hole = self._file.rows, self.hole
         label = self._labels[done]
-        deed = f"Leave hole {hole} empty" if label == "empty" else f"Put {label} into hole {hole}"
-        pegs = {} if label == "empty" else {hole: label}
-        return PegTask(f"{deed}, then press Enter or ok.", done + 1, len(self._labels), pegs)
+        message = Message("record.leave-empty" if label == "empty" else "record.put", label=label, hole=hole)
+        return PegTask((message,), done + 1, len(self._labels), {} if label == "empty" else {hole: label})
 
     def respond(self, tick: Tick) -> Frame:
         now = tick.now
@@ -67,8 +68,8 @@ class RecordingActivity(Activity):
             self._choose_hole(now, sight)
         elif self._asked is not None:
             self._take(now, sight, self.hole, self._asked)
-        attention = Attention(self.hole and self.hole.row, self._asked is not None, exposure=self._exposure)
-        return Frame(scan=self._tracker.plan(now, attention))
+        attention = Attention(self.hole and self.hole.row, self._asked is not None)
+        return Frame(scan=self._tracker.plan(now, attention, self._exposure))
 
     def _entered(self) -> bool:
         if self._keyboard is None or not select.select([self._keyboard], [], [], 0)[0]:
@@ -77,7 +78,7 @@ class RecordingActivity(Activity):
         self._input_ended = not key
         return key == b"\n"
 
-    def _choose_hole(self, now: float, sight: Sight) -> None:
+    def _choose_hole(self, now: float, sight: Tracked) -> None:
         self._began = began = now if self._began is None else self._began
         self.hole = next((hole for hole in self._candidates if sight.seen[hole.slot] is Unclear.UNSURE), None)
         if self.hole:
@@ -86,7 +87,7 @@ class RecordingActivity(Activity):
             where = f" in hole {self._candidates[0]}" if len(self._candidates) == 1 else ""
             raise CheckFailed(f"No sensor gives a steady reading{where}", "`mastermind doctor` says why.")
 
-    def _take(self, now: float, sight: Sight, hole: Hole, asked: float) -> None:
+    def _take(self, now: float, sight: Tracked, hole: Hole, asked: float) -> None:
         seen, counts = sight.seen[hole.slot], sight.steady[hole.slot]
         settled = seen is Unclear.UNSURE and sight.confirmed[hole.slot] >= asked
         if not settled and now - asked < _LONGEST_WAIT_S:
@@ -110,4 +111,4 @@ class RecordingActivity(Activity):
 
     def _prompt(self) -> None:
         if task := self.task:
-            self._say(f"{task.step}/{task.steps}  {task.sentence}")
+            self._say(f"{task.step}/{task.steps}  {written()(*task.messages)}")

@@ -7,14 +7,14 @@ from functools import partial
 
 from mastermind_hw.app.clock import local_time
 from mastermind_hw.app.speech_engine import speak
-from mastermind_hw.app.view import View
-from mastermind_hw.controller.messages.narrator import CANNOT_START, NOTHING_YET, Utterance
+from mastermind_hw.app.view import Utterance, View
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.language.wording import spoken
 from mastermind_hw.rules.events import Event
 from mastermind_hw.settings.schema import Settings
 
 Speak = Callable[[str, int, Callable[[], bool]], None]  # text, volume, and whether to break off
-_FAULT = Utterance(CANNOT_START, -1)
+_FAULT_NUMBER = -1
 _CLOSING_S = 1.0
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ class Speaker:
         warn: Callable[[str], None] = log.warning,
     ) -> None:
         self._settings, self._speak, self._warn = settings, speak, warn
-        self._newest = NOTHING_YET
+        self._newest = Utterance()
         self._unsaid, self._volume = "", 0  # of the newest
         self._changed = threading.Condition()  # never held while anything is waited for
         self._thread: threading.Thread | None = None
@@ -53,8 +53,8 @@ class Speaker:
             self._thread.join()  # the engine ends a program that hangs
 
     def observe_fault(self, now: float, fault: str) -> None:
-        if self._newest != _FAULT and not self._settings().is_quiet(local_time()):
-            self._take(_FAULT)
+        if self._newest.number != _FAULT_NUMBER and not self._settings().is_quiet(local_time()):
+            self._take(Utterance(spoken().of("console.cannot-start"), _FAULT_NUMBER))
 
     def close(self) -> None:
         with self._changed:

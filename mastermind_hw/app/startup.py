@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from mastermind_hw.app.game_loop import GameLoop, LoopDependencies
 from mastermind_hw.app.ticker import Ticker
-from mastermind_hw.board.frame import Frame
+from mastermind_hw.board.frame import Frame, Scene
 from mastermind_hw.board.protocols import Board, FaultSigns, HardwareMissing
-from mastermind_hw.controller.lights.renderer import fault_scene, starting_scene
+from mastermind_hw.controller.lights.renderer import fault_lights, starting_lights
+from mastermind_hw.language.wording import written
 from mastermind_hw.settings.schema import Settings
 
 RETRY_AFTER = 5.0
@@ -43,7 +44,8 @@ class Startup:
             self._ticker.step(now)
             return
         if self._signs:
-            self._signs.show(fault_scene(now, self.fault, self._settings.board.size), now)
+            display = (written().of("display.fault"), self.fault)
+            self._signs.show(Scene(fault_lights(now, self._settings.board.size), display=display), now)
         for observer in self._dependencies.observers:
             observer.observe_fault(now, self.fault)
 
@@ -71,7 +73,10 @@ class Startup:
         if self.fault:
             log.info("The hardware is there now.")
         self.fault = ""
-        self._board.show(Frame(starting_scene(self._settings.board.size)), self._clock())
+        display = (written().of("display.name"), written().of("display.starting"))
+        self._board.show(
+            Frame(Scene(starting_lights(self._settings.board.size), display=display)), self._clock()
+        )
         self.loop = GameLoop(self._settings, self._dependencies, self._clock())
         self._ticker = Ticker(self._board, self.loop)
 

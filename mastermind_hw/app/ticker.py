@@ -7,9 +7,9 @@ from typing import NamedTuple
 from mastermind_hw.app.clock import Clock
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.inputs import Button, Inputs
+from mastermind_hw.board.pegs import PegTask
 from mastermind_hw.board.protocols import Board
 from mastermind_hw.controller.gestures import Gesture, GestureRecogniser
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
 
 
 class Tick(NamedTuple):

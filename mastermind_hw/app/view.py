@@ -4,30 +4,56 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
 from mastermind_hw.board.frame import Scene
-from mastermind_hw.board.pegs import Sight
-from mastermind_hw.controller.messages.narrator import NOTHING_YET, Utterance
+from mastermind_hw.board.inputs import Button, ButtonEdge
+from mastermind_hw.board.pegs import PegTask
+from mastermind_hw.controller.concealment import PublicBoard
 from mastermind_hw.controller.status import Status
+from mastermind_hw.message import Messages
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
+
+
+class Utterance(NamedTuple):
+    """What the voice said last. A new `number` replaces it; under the same one, the text can only grow."""
+
+    text: str | None = None
+    number: int = 0
+
+
+class Controls(NamedTuple):
+    """What went into one step, but for the pegs."""
+
+    edges: tuple[ButtonEdge, ...] = ()
+    down: frozenset[Button] = frozenset()
+    linked: bool = True
+    shield_lifted: bool = False
+    requests: tuple[str, ...] = ()  # of the page, or of a program
+    has_gesture: bool = False  # a press or a hold has just been made
+    is_pressing: bool = False  # one is under way
+    judging: bool = False  # pegs are being read for a move, or for a step of a calibration
 
 
 class View(NamedTuple):
-    """The console at one moment. It is immutable, so any thread may read it."""
+    """The console at one moment, as anyone may see it. It is immutable, so any thread may read it."""
 
     now: float
     status: Status
+    turn: str  # an id that changes with the phase or the row, even when a row is played again
     scene: Scene
-    sentence: str
-    sight: Sight  # SECRET: it holds the code's holes. Whatever shows it must leave them out until the reveal
-    task: PegTask | None = None  # while calibrating
-    verdict: str = ""  # of the last calibration since the program started
-    healthy: bool = True  # work behind the loop is making progress
-    said: Utterance = NOTHING_YET  # also with the voice off
-    advice: str = ""  # the board's, for its owner
+    board: PublicBoard
+    controls: Controls
+    task: PegTask | None  # while calibrating
+    verdict: Messages  # of the last calibration since the program started
+    said: Utterance  # also with the voice off
+    healthy: bool  # work behind the loop is making progress
+    advice: str  # the board's, for its owner
+
+    @property
+    def sentence(self) -> str:
+        return self.scene.display[-1]
 
     def fields(self) -> dict[str, Any]:
-        """The state as `show` prints it, less what only a simulated board can tell. It holds no secret."""
+        """The state as `show` prints it, less what only a simulated board can tell."""
         status, match = self.status, self.status.match
         game = match.game if match else None
         playing = status.phase in (Phase.GUESS, Phase.KEYS)
@@ -66,7 +92,7 @@ class Observer(Protocol):
     """Follows the game from outside, on the loop's thread, and must not wait for anything."""
 
     def observe(self, view: View, events: Sequence[Event]) -> None:
-        """After each step. The events are on disk by now, and may hold the code."""
+        """After each step. The events are on disk by now, and have lost the code and the seed."""
 
     def observe_fault(self, now: float, fault: str) -> None:
         """In place of `observe`, for as long as the board cannot be opened."""

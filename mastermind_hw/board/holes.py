@@ -4,7 +4,7 @@ They have a slot for every hole of the largest board. A smaller board leaves som
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -68,3 +68,8 @@ def slots_of(row: int, board: BoardSize = STANDARD) -> slice:
 
 
 ALL_HOLES = tuple(Hole(row, place) for row in range(1, CODE_ROW + 1) for place in range(1, PLACES + 1))
+
+
+def packed_holes(slots: Iterable[int]) -> str:
+    """A set of holes as a recording has it: a bit for each slot, in hexadecimal."""
+    return f"{sum(1 << slot for slot in slots):x}"

@@ -16,7 +16,12 @@ Flags = NDArray[np.bool_]
 
 # A whole number of half-waves of both 50 and 60 Hz lighting, near enough.
 INTEGRATION = 0.0504
+STEPS_A_SECOND = 10_000  # a recording has every time as a whole number of these
 BRIGHTEST_ROOM = 1000  # times a living room's light: full sun
+
+
+def in_steps(seconds: float) -> int:
+    return round(seconds * STEPS_A_SECOND)
 
 
 class Button(StrEnum):
@@ -59,9 +64,8 @@ class Readings:
     lit: Flags  # the hole's lamp was on
     dead: Flags  # the sensor does not answer
     saturation: float  # a count this high is no longer a measure of light
-    off_exposure: bool | None = (
-        None  # they are of a proof of life; said only by a replay, which obeys no scan
-    )
+    # Whether these are of a proof of life at another exposure. Only a replay says so, as it obeys no scan.
+    off_exposure: bool | None = None
 
     @staticmethod
     def none() -> "Readings":

@@ -1,23 +1,33 @@
-"""What sensing makes of the readings, and what the controller asks of it."""
+"""What can be said of a hole and its peg, whatever senses it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 from enum import Enum, StrEnum
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.inputs import Flags, Floats, Readings
+from mastermind_hw.message import Messages
 
 
 class Unclear(Enum):
-    """Why a hole has no peg to its name."""
+    """Why a hole is given as neither a colour nor empty."""
 
     MOVING = "moving"  # not settled, or not yet read
-    UNSURE = "unsure"  # settled, and not clearly one symbol
-    DEAD = "dead"
+    UNSURE = "unsure"  # settled, but not clearly one symbol
+    DEAD = "dead"  # its sensor does not answer
+    HIDDEN = "hidden"  # it may hold a code; only concealment gives this, and no source of pegs
 
 
 Seen = str | Unclear  # a colour's name, EMPTY, or why there is neither
+
+
+def seen_as_text(seen: Seen) -> str:
+    """Such as `red`, `-` or `?unsure`. No colour's name begins with a question mark."""
+    return seen if isinstance(seen, str) else f"?{seen.value}"
+
+
+def seen_from_text(text: str) -> Seen:
+    """Raises ValueError."""
+    return Unclear(text[1:]) if text.startswith("?") else text
 
 
 class Symptom(StrEnum):
@@ -30,55 +40,40 @@ class Symptom(StrEnum):
 
 
 class Doubt(NamedTuple):
-    """One reason for not believing one physical hole."""
+    """One reason for not believing one physical hole. Doubts are stored as lists, in this order."""
 
     hole: Hole
     symptom: Symptom
-    shown: bool = True  # False while it could tell something of the code
+    shown: bool = True  # stored as False while concealment keeps it back
     share: float = 1.0  # of its usual light, if it is dim
     partner: Hole | None = None  # if it is swapped
 
 
-@dataclass(frozen=True)
-class Sight:
-    """What is seen in each physical hole. A hole without a sensor is DEAD."""
+class Measurement(NamedTuple):
+    """The figures behind what is seen in one hole, for a builder to look at."""
 
-    seen: tuple[Seen, ...]  # the same tuple object for as long as nothing changes
-    confirmed: Floats  # when the newest lamp-on reading behind `seen` began
-    counts: Floats  # that reading, raw
-    steady: Floats  # settled counts with the room's light taken out; meaningless while MOVING or DEAD
-    sureness: Floats  # 0 to 1, for people to look at; no decision rests on it
-    saturation: float = float("inf")  # a raw count this high is no longer a measure of light
-    proved: Floats | None = None  # when each sensor last showed life, if `confirmed` does not say so
-    doubts: tuple[Doubt, ...] = ()  # such a hole is never seen as a peg or as empty
-    stirred: Flags | None = None  # where this tick's readings were news, if anywhere
-
-    @property
-    def doubted(self) -> tuple[Hole, ...]:
-        """The holes that anyone may be told are not believed."""
-        return tuple(sorted({doubt.hole for doubt in self.doubts if doubt.shown})) if self.doubts else ()
+    seen: Seen
+    counts: tuple[int, ...] | None
+    sureness: float | None  # from 0 to 1
 
 
-class Attention(NamedTuple):
-    """What the controller needs of the sensors just now."""
+class PegTask(NamedTuple):
+    """What a calibration or a recording asks hands to put on the board just now."""
 
-    live_row: int | None = None  # the physical row in which pegs are expected
-    judging: bool = False  # a verdict on the live row (every row, if None) is near: keep its lamps on
-    asleep: bool = False  # nobody is playing: the lamps need only flash
-    exposure: int | None = None  # while calibrating: the exposure on trial, in place of the calibrated one
-    prove_since: float | None = None  # the live row's sensors must show that they are alive after this moment
-    code_locked: bool = False  # a person's code lies under the shield
-    code_shown: bool = False  # the code's row has no secret: the shield is open, or a guess is laid there
+    messages: Messages
+    step: int
+    steps: int
+    pegs: Mapping[Hole, str]  # while any are wanted, other holes do not matter; none means an empty board
+    waiting: bool = True  # for hands and a press of ok; False while the console is busy
+    faulty: tuple[Hole, ...] = ()  # what was wrong with the last try
+    keeps_pegs: bool = False  # those wanted are there already, and are best left untouched
 
 
-class PegSource(Protocol):
-    """Tells the loop which pegs are where. The usual one is the optical `sensing.tracker.Tracker`."""
+class Verdict(NamedTuple):
+    """How a calibration ended."""
 
-    @property
-    def ready(self) -> bool:
-        """False while it needs a calibration."""
-
-    def see(self, now: float, readings: Readings) -> Sight: ...
-
-    def plan(self, now: float, attention: Attention) -> Scan:
-        """How the sensors are to be run until the next tick."""
+    messages: Messages
+    accepted: bool = False
+    saved: bool = False
+    alike: tuple[str, ...] = ()  # two symbols that cannot be told apart
+    leaky: tuple[Hole, ...] = ()  # too much of their light reaches the next hole

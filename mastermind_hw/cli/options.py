@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -90,3 +91,19 @@ def warn_of(settings: "Settings") -> None:
 def tell(text: str) -> None:
     """To the person at the keyboard, and not into a pipe."""
     click.echo(text, err=True)
+
+
+def _ask_to_give_up(context: click.Context, option: click.Parameter, given: bool) -> Callable[[], bool]:
+    question = "A game is unfinished, and its code is kept from this command. Give its match up for good?"
+    return lambda: (
+        given or (sys.stdin is not None and sys.stdin.isatty() and click.confirm(question, err=True))
+    )
+
+
+give_up_option = click.option(
+    "--give-up-match",
+    "gives_up_match",
+    is_flag=True,
+    callback=_ask_to_give_up,
+    help="End an unfinished match for good, so that the code's holes and the shield may be used.",
+)

@@ -4,11 +4,19 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
-from mastermind_hw.board.frame import Shield
-from mastermind_hw.board.holes import CODE_ROW
+from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.pegs import Attention, Sight
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.controller import tunes
+from mastermind_hw.controller.concealment import (
+    Concealment,
+    PublicBoard,
+    code_has_moved,
+    conceal,
+    public_board,
+    public_seen,
+    still_concealed,
+)
 from mastermind_hw.controller.feedback import Feedback
 from mastermind_hw.controller.gestures import Gesture
 from mastermind_hw.controller.match_play import Events, MatchPlay
@@ -22,9 +30,14 @@ from mastermind_hw.controller.thinking import SolverAnswer, SolverQuestion
 from mastermind_hw.controller.turn_clock import WARNING
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules import referee
-from mastermind_hw.rules.match import IN_PLAY, Match, Phase, apply
+from mastermind_hw.rules.match import Match, Phase, apply
 from mastermind_hw.rules.terms import Terms
+from mastermind_hw.sensing.source import Attention, Sight
 from mastermind_hw.settings.schema import Settings
+
+# After a calibration or a return to a match, hands are putting pegs back, so nothing is said of moved pegs.
+_PUTTING_BACK_S = 2.0
+_BEGINNINGS = ev.MatchStarted | ev.GameStarted
 
 
 class SystemRequest(Enum):
@@ -55,9 +68,9 @@ class Controller:
         self, settings: Settings, match: Match | None, sight: Sight, chance: Random, now: float
     ) -> None:
         self._settings, self._chance = settings, chance
-        self._pegs = PegState(settings.sensors, sight)
+        self._layout, self._newest = settings.layout, match  # that match may be closed
+        self._pegs = PegState(self._layout)
         self._play = MatchPlay(match, self._pegs, chance, now) if match and not match.closed else None
-        self._abandoned = match if match and match.abandoned else None
         self._shield = ShieldPolicy(settings.shield, now)
         self._feedback = Feedback(now)
         self._conditions = Conditions()
@@ -68,7 +81,10 @@ class Controller:
         self._voids_on_release = False
         self._stuck_named: tuple[Button, ...] = ()  # the players have gone on since these were named
         self.now: float = now
-        self._touched = self._row_ended_at = now
+        self._touched = self._row_ended_at = self._remarks_from = now
+        self.concealment = Concealment(doubts=tuple(doubt for doubt in sight.doubts if doubt.shown))
+        self._concealed_for: object = None
+        self._look(sight)
         self.requests: list[SystemRequest] = []
         if self.phase is Phase.REVEAL:
             self._feedback.overlay = Overlay("code", now)
@@ -76,6 +92,15 @@ class Controller:
     @property
     def phase(self) -> Phase:
         return self._play.phase if self._play else Phase.MENU
+
+    @property
+    def _abandoned(self) -> Match | None:
+        """The match that was left, while it can be taken up again."""
+        return self._newest if self._newest and self._newest.closed and self._newest.can_go_on else None
+
+    @property
+    def board(self) -> PublicBoard:
+        return public_board(self._pegs.sight, self.concealment)
 
     @property
     def play(self) -> MatchPlay:
@@ -87,14 +112,15 @@ class Controller:
             self._feedback.refusal = None  # of the hold that the button seemed to be
         if self._conditions.calibrating and not conditions.calibrating:
             self._pegs.give_time_afresh(now)
+            self._remarks_from = now + _PUTTING_BACK_S
         self.now, self._conditions = now, conditions
         if gestures:
             self._stuck_named = conditions.stuck_buttons
         elif self._stuck_named:
             self._stuck_named = tuple(set(self._stuck_named).intersection(conditions.stuck_buttons))
-        moved = self._pegs.look(now, sight)
+        moved = self._look(sight)
         if self._play and self._play.match.computer_makes and self.phase is not Phase.REVEAL:
-            moved.discard(CODE_ROW)
+            moved = {hole for hole in moved if hole.row != CODE_ROW}
         if moved:
             self._feedback.refusal = None
         if moved or gestures or conditions.pressed_at is not None:
@@ -105,8 +131,8 @@ class Controller:
         if not conditions.linked or conditions.calibrating:
             self._shield.lose_sight(now)
         self._follow()
-        if self._play and self._sensing:
-            self._record(self._play.watch_the_code_leave(now))
+        if self._sensing:
+            self._record(self._code_leaving())
         while self._asked:
             self._take_short_cut(self._asked.popleft())
         try:
@@ -123,6 +149,40 @@ class Controller:
             self._record(self.play.abandon(now))
         if (due := self._remind_at()) and now >= due - 1e-6:
             self.play.remind(now)
+
+    def _look(self, sight: Sight) -> set[Hole]:
+        """Decides what is concealed, and gives the game the rest. Returns the holes whose pegs have moved."""
+        self._pegs.sight, inputs = sight, (sight.seen, sight.doubts, self._newest)
+        if inputs == self._concealed_for:
+            return set()
+        self._concealed_for = inputs
+        self.concealment = conceal(self.concealment, self._newest, self._layout, sight.seen, sight.doubts)
+        # A code can be locked only if it is read. No peg of it goes into a status.
+        seen = sight.seen if self.phase is Phase.CODE else public_seen(sight.seen, self.concealment)
+        return self._pegs.look(self.now, seen, self.concealment.doubted)
+
+    def forget_doubts(self) -> None:
+        """A new calibration ends them all, also those that concealment holds still."""
+        self.concealment, self._concealed_for = self.concealment._replace(doubts=()), None
+
+    def _code_leaving(self, *, pressed: bool = False, held: bool = False) -> Events:
+        play = self._play
+        if not (play and play.fits and self._layout.code_in_row and self.concealment.locked):
+            return []
+        moved = code_has_moved(
+            self.concealment, play.match, self._pegs.sight.seen, pressed=pressed, held=held
+        )
+        return [moved] if moved else []
+
+    def say_the_code_has_left(self, request: ReadRequest) -> None:
+        play = self.play
+        play.asked_to_go_on = True
+        self._record(self._code_leaving(pressed=True, held=request.insists))
+        if play.moving_code:
+            raise Refused(Notice.MOVE_THE_CODE)
+        row = zip(holes_of(1, self._layout.size), self._pegs.seen(1), strict=True)
+        if unseen := tuple(hole for hole, seen in row if seen is Unclear.HIDDEN):
+            raise Refused(Notice.MOVE_THE_CODE, unseen)
 
     def take_events(self) -> Events:
         """What has happened since the last call. It must be durable before `status` is shown."""
@@ -163,9 +223,7 @@ class Controller:
         play, refusal = self._play, self._feedback.refusal
         if not play:
             return (ShortCut.TAKE_BACK,) if self._abandoned else ()
-        yields = (
-            play.code_may_be_gone(self.now) if play.moving_code else refusal and refusal.notice.row.insist
-        )
+        yields = play.asked_to_go_on if play.moving_code else refusal and refusal.notice.row.insist
         return (*play.short_cuts, ShortCut.INSIST) if yields and not play.match.paused else play.short_cuts
 
     def _take_short_cut(self, short_cut: ShortCut) -> None:
@@ -206,20 +264,26 @@ class Controller:
     def _record(self, events: Sequence[ev.Event], at: float | None = None) -> None:
         if not events:
             return
+        is_new_code = isinstance(events[-1], ev.CodeLocked) and isinstance(events[0], _BEGINNINGS)
+        if is_new_code and self._layout.code_in_row and self.concealment.holes:
+            # The computer's code needs no row, but somebody's old code may lie in it.
+            events = [*events, still_concealed(self.concealment.holes)]
         for event in events:
             if isinstance(event, ev.MatchStarted):
                 self._play = MatchPlay(Match(event.terms), self._pegs, self._chance, self.now)
             elif isinstance(event, ev.MatchReopened):
                 self._play = MatchPlay(apply(self._abandoned, event), self._pegs, self._chance, self.now)
+                self._remarks_from = self.now + _PUTTING_BACK_S
             else:
                 self.play.record(event, self.now)
             self._shield.hear(event, self.play.match, self.now)
             self._feedback.hear(event, self.play.match, self.now)
         self._events += events
         self.say(tunes.of_events(events, self.play.match))
-        self._abandoned = self.play.match if self.play.match.abandoned else None
+        self._newest = self.play.match
         if self.play.match.closed:
             self._play = None
+        self._look(self._pegs.sight)
         self._follow(at)
 
     @property
@@ -367,7 +431,8 @@ class Controller:
     def deadline(self) -> float | None:
         """The next moment at which something happens although nothing is touched."""
         clock = self._play.clock if self._play else None
-        moments = (clock.deadline() if clock else None, self._abandon_at(), self._remind_at())
+        remarks_from = self._remarks_from if self._remarks_from > self.now else None
+        moments = (clock.deadline() if clock else None, remarks_from, self._abandon_at(), self._remind_at())
         return min((moment for moment in moments if moment is not None), default=None)
 
     def _abandon_at(self) -> float | None:
@@ -386,38 +451,19 @@ class Controller:
     def attention(self) -> Attention:
         play = self._play
         if not play:
-            return Attention(asleep=self._asleep())
+            return Attention(asleep=self._asleep(), code_locked=self.concealment.locked)
         prove_since = self._waiting[0].began if self._waiting else self._conditions.pressed_at
         if play.clock and play.clock_runs and play.clock.left(self.now) == 0:
             prove_since = play.clock.runs_out_at
         row = play.lending_row if play.live_row and play.phase is Phase.CODE else play.live_row
-        under_shield = self._pegs.code_row == CODE_ROW
         return Attention(
-            self._settings.sensors.physical_row(row) if row else None,
+            self._layout.physical_row(row) if row else None,
             # Lamps are kept on only in phases in which a button makes the console read pegs.
             judging=prove_since is not None and (bool(row) or play.phase is Phase.REVEAL),
             asleep=self._asleep(),
             prove_since=prove_since,
-            code_locked=under_shield and play.open.code_is_locked and not play.match.computer_makes,
-            code_shown=self._shield.goal(play) is Shield.OPEN if under_shield else not self._code_in_row,
+            code_locked=self.concealment.locked,
         )
-
-    @property
-    def _code_in_row(self) -> bool:
-        """A code may be laid there early, so the row is open only while it is for guesses."""
-        play = self._play
-        for_guesses = play and play.fits and play.open.code_is_locked and not play.moving_code
-        return self._pegs.code_row != CODE_ROW and not for_guesses
-
-    @property
-    def code_may_be_sensed(self) -> bool:
-        """Whether sensors may hold a code that can still be played, as that of an abandoned match can."""
-        if self._play:
-            return self.phase in IN_PLAY and (self._pegs.code_row == CODE_ROW or self._code_in_row)
-        left = self._abandoned and apply(self._abandoned, ev.MatchReopened())
-        if not left or left.phase not in IN_PLAY or left.computer_makes:
-            return False
-        return self._pegs.code_row == CODE_ROW or left.code_is_where_it_was_laid
 
     def status(self) -> Status:
         play, feedback, conditions = self._play, self._feedback, self._conditions
@@ -428,11 +474,10 @@ class Controller:
             preset=self._preset,
             calibrated=conditions.calibrated,
             dazzled=feedback.alert is not None and self._pegs.dazzled,
-            code_row=self._pegs.code_row,
-            code_in_row=self._code_in_row,
+            code_row=self._layout.code_row,
             short_cuts=self._short_cuts(),
             answering_ok=bool(self._waiting) or (conditions.pressed_at is not None and Button.OK in pushed),
-            doubted=self._pegs.sight.doubted,
+            doubted=self.concealment.doubted,
             stuck_buttons=conditions.stuck_buttons,
             alert=feedback.alert,
             alert_since=feedback.alert_since,
@@ -463,7 +508,9 @@ class Controller:
                 remarks.append(Alert(Notice.WRONG_INFORMATION))
             if conditions.shield_lifted and self._shield.should_be_down(play.phase, self.now):
                 remarks.append(Alert(Notice.SHIELD_LIFTED))
-            remarks += play.changed_pegs()
+            if not conditions.calibrating and self.now >= self._remarks_from:
+                remarks += [Alert(Notice.CODE_CHANGED)] * self.concealment.code_changed
+                remarks += play.changed_pegs()
         remarks += map(Alert, conditions.troubles)
         if set(conditions.stuck_buttons).difference(self._stuck_named):
             remarks.append(Alert(Notice.BUTTON_STUCK))
@@ -481,9 +528,7 @@ _WHILE_PAUSED: _Actions = _IN_ANY_PHASE | {
     "hold red": lambda controller, request: controller.play.toggle_pause(controller.now)
 }
 _PAUSED_WITHOUT_RED: _Actions = _IN_ANY_PHASE | {"press ok": _WHILE_PAUSED["hold red"]}
-_WHILE_THE_CODE_MOVES: _Actions = _WHILE_PAUSED | {
-    "press ok": lambda controller, request: controller.play.say_the_code_has_left(request, controller.now)
-}
+_WHILE_THE_CODE_MOVES: _Actions = _WHILE_PAUSED | {"press ok": Controller.say_the_code_has_left}
 _ON_ANOTHER_BOARD: _Actions = _IN_ANY_PHASE | {
     name: lambda controller, request: controller.refuse(Alert(Notice.OTHER_BOARD))
     for name in ("press ok", *_TAKING_BACK)

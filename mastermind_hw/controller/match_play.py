@@ -32,7 +32,7 @@ class MatchPlay:
     """One match at the console. Its moves only return events; `record` applies them."""
 
     def __init__(self, match: Match, pegs: PegState, chance: Random, now: float) -> None:
-        self._pegs, self._chance = pegs, chance
+        self._pegs, self._layout, self._chance = pegs, pegs.layout, chance
         self._take(match)
         self._begin_turn(now)
         self._played_at = now
@@ -51,10 +51,10 @@ class MatchPlay:
         self.match, self.phase, self.open = match, match.phase, PublicMatch.of(match)
         self.fits = match.terms.board == self._pegs.board or self.phase is Phase.MATCH_OVER
         self.moving_code = (
-            self._pegs.code_row != CODE_ROW and self.phase is Phase.GUESS and match.code_is_where_it_was_laid
+            self._layout.code_in_row and self.phase is Phase.GUESS and match.code_is_where_it_was_laid
         )
         self._turn = (len(match.earlier), self.phase, match.game.row, self.moving_code)
-        rows = {Phase.CODE: self._pegs.code_row, Phase.GUESS: match.game.row}
+        rows = {Phase.CODE: self._layout.code_row, Phase.GUESS: match.game.row}
         self.taking_back = referee.take_back(match)
         self.live_row = rows.get(self.phase) if self.fits else None
         self.guessing = self.phase is Phase.GUESS and self.fits and not self.moving_code
@@ -73,7 +73,7 @@ class MatchPlay:
         match = self.match
         self._since = now
         self.manual_pegs = ManualPegs()
-        self._wants_hint = self._asked_to_go_on = False
+        self._wants_hint = self.asked_to_go_on = False
         self._reminded_at: float | None = None
         timed = self.phase is Phase.GUESS and not match.computer_breaks
         self.clock = (
@@ -89,48 +89,25 @@ class MatchPlay:
         if self.live_row and sensing and not self.moving_code:
             self.manual_pegs.follow(self._pegs.stuck(self.live_row, now))
         if self.clock:
-            blind = not self.guessing or Unclear.DEAD in self._pegs.settled(self.match.game.row)
+            row = self._pegs.settled(self.match.game.row) if self.guessing else ()
+            blind = not row or Unclear.DEAD in row or Unclear.HIDDEN in row
             self.clock.run(now, sensing and not blind and not self.match.paused)
 
     # The moves.
 
     def lock_code(self, request: ReadRequest) -> Events:
-        holes = read_row(self._pegs, self._pegs.code_row, request, self.manual_pegs.chosen)
+        holes = read_row(self._pegs, self._layout.code_row, request, self.manual_pegs.chosen)
         return [ev.CodeLocked(accept_row(holes, request, self.match.terms))]
-
-    def watch_the_code_leave(self, now: float) -> Events:
-        """Its row is clear once every hole that can be read is empty, and a peg was among those."""
-        if not (self.moving_code and self._no_peg_is_seen(now)):
-            return []
-        stuck = self._pegs.stuck(self._pegs.code_row, now)
-        watched = [peg for place, peg in enumerate(self.match.game.code or (), start=1) if place not in stuck]
-        # If no peg could be seen to go, all may lie there still, and be previewed once the sensors are back.
-        return [ev.CodeMoved()] if not stuck or any(peg != EMPTY for peg in watched) else []
-
-    def say_the_code_has_left(self, request: ReadRequest, now: float) -> Events:
-        """A hold of `ok` is believed unless a hole that can be read says otherwise."""
-        self._asked_to_go_on = True
-        if request.insists and self._no_peg_is_seen(now):
-            return [ev.CodeMoved()]
-        raise Refused(Notice.MOVE_THE_CODE)
-
-    def code_may_be_gone(self, now: float) -> bool:
-        return self._asked_to_go_on and self._no_peg_is_seen(now)
-
-    def _no_peg_is_seen(self, now: float) -> bool:
-        row = self._pegs.code_row
-        stuck = self._pegs.stuck(row, now)
-        return all(seen == EMPTY or at in stuck for at, seen in enumerate(self._pegs.seen(row), start=1))
 
     @property
     def lending_row(self) -> int:
-        return self._pegs.code_row if len(self.manual_pegs.stuck) < self._pegs.board.holes else 1
+        return self._layout.code_row if len(self.manual_pegs.stuck) < self._pegs.board.holes else 1
 
     def take_lone_peg(self, request: ReadRequest) -> None:
         """Reads the peg for an unreadable hole of the code in a working hole, so that nothing shows it."""
         stuck, reader = self.manual_pegs.stuck, self.lending_row
         holes = read_row(self._pegs, reader, request, {})
-        own_row = reader == self._pegs.code_row
+        own_row = reader == self._layout.code_row
         working = {hole: seen for hole, seen in holes.items() if not (own_row and hole.place in stuck)}
         place = self.manual_pegs.first_unchosen()
         assert place is not None
@@ -151,7 +128,7 @@ class MatchPlay:
         game = self.match.game
         earlier = [
             played
-            for row in self._pegs.sharing(game.row)
+            for row in self._layout.rows_sharing(game.row)
             if row < game.row and (played := game.rows[row - 1])
         ]
         return (
@@ -250,14 +227,13 @@ class MatchPlay:
         game, pegs = self.match.game, self._pegs
         if self.phase not in (Phase.GUESS, Phase.KEYS) or not self.fits:
             return []
-        watched = pegs.code_row == CODE_ROW and not self.match.computer_makes
-        code_changed = watched and game.code and pegs.differing(CODE_ROW, game.code)
         kept = (
-            (row, played) for row, played in enumerate(game.rows, 1) if played and len(pegs.sharing(row)) == 1
+            (row, played)
+            for row, played in enumerate(game.rows, 1)
+            if played and len(self._layout.rows_sharing(row)) == 1
         )
         holes = tuple(hole for row, played in kept for hole in pegs.differing(row, played.guess))
-        alerts = [Alert(Notice.CODE_CHANGED)] if code_changed else []
-        return [*alerts, Alert(Notice.ROW_CHANGED, holes)] if holes else alerts
+        return [Alert(Notice.ROW_CHANGED, holes)] if holes else []
 
     def describe(self, status: Status, now: float) -> Status:
         guessing, chosen = self.guessing, self.manual_pegs.chosen
@@ -265,7 +241,8 @@ class MatchPlay:
             since=self._since,
             match=self.open,
             live=self._pegs.settled(self.match.game.row) if guessing else (),
-            code_may_be_gone=self.code_may_be_gone(now),
+            moving_code=self.moving_code,
+            asked_to_go_on=self.asked_to_go_on,
             reminded_at=self._reminded_at if self._reminded_at and self._waits_for_ok() else None,
             stuck=self.manual_pegs.stuck,
             manual_pegs=dict(chosen) if guessing else dict.fromkeys(chosen, ""),
@@ -274,10 +251,9 @@ class MatchPlay:
             clock_runs=self.clock_runs,
         )
 
-    def nothing_is_hidden(self, since: float) -> bool:
-        """Whether the holes under the shield, as read since then, are empty or hold the code as laid."""
-        if self._pegs.code_row != CODE_ROW:
+    def may_open_the_shield(self, since: float) -> bool:
+        """Whether the holes under it, as read since then, are all in view."""
+        if self._layout.code_in_row:
             return False  # no sensor is there to tell
-        seen = self._pegs.seen(CODE_ROW)
-        harmless = set(seen) == {EMPTY} or (seen == self.match.game.code and not self.match.computer_makes)
-        return harmless and all(self._pegs.read_since(CODE_ROW, since))
+        in_view = all(isinstance(seen, str) for seen in self._pegs.seen(CODE_ROW))
+        return in_view and all(self._pegs.read_since(CODE_ROW, since))

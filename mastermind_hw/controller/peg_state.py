@@ -1,8 +1,12 @@
 """The pegs on the board as the game counts rows: those that are sensed, and those given by hand."""
 
-from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, KEY_COUNT, PLACES, Hole, slots_of
-from mastermind_hw.board.pegs import Seen, Sight, Unclear
-from mastermind_hw.settings.sensors import SensorSettings
+from collections.abc import Collection, Mapping
+from math import inf
+
+from mastermind_hw.board.holes import Hole
+from mastermind_hw.board.layout import Layout
+from mastermind_hw.board.pegs import Seen, Unclear
+from mastermind_hw.sensing.source import Sight
 
 STUCK_AFTER_S = 10.0
 
@@ -10,102 +14,75 @@ STUCK_AFTER_S = 10.0
 class PegState:
     """The sensed pegs by the game's rows, and what has lately happened to them."""
 
-    def __init__(self, sensors: SensorSettings, sight: Sight) -> None:
-        self.board = board = sensors.board
-        self.code_row = CODE_ROW if sensors.code == "shield" else 1
-        rows = sorted({*range(1, board.rows + 1), self.code_row})
-        self._physical = physical = {row: sensors.physical_row(row) for row in rows}
-        self._slots = {row: slots_of(laid_in, board) for row, laid_in in physical.items()}
-        self._sharing = {
-            row: [twin for twin in physical if physical[twin] == physical[row]] for row in physical
-        }
-        self.sight = sight
+    sight: Sight  # only for the times of its readings; the pegs are those that `look` was given
+
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.board = layout, layout.size
+        self._holes = {row: layout.holes(row) for row in layout.game_rows}
+        self._seen: Mapping[Hole, Seen] = dict.fromkeys(layout.sensed_holes, Unclear.MOVING)
         # A moving hole keeps what it last held, so that a passing hand starts and ends no notice.
-        self._settled: list[Seen] = [Unclear.MOVING] * HOLE_COUNT
-        self._unclear_since: dict[int, float] = {}  # by slot; counts MOVING too, as a peg may never settle
-        self._moved_at = [-float("inf")] * CODE_ROW
-        self._seen = sight.seen
-        self._taken: object = None
+        self._settled = dict(self._seen)
+        self._unclear_since: dict[Hole, float] = {}  # counts MOVING too, as a peg may never settle
+        self._moved_at: dict[int, float] = {}  # by physical row
         self.changes = 0  # counts every change of a settled hole
 
-    def look(self, now: float, sight: Sight) -> set[int]:
-        """Takes in the newest sight, and returns the physical rows in which a peg has moved."""
-        self.sight = sight
-        moved: set[int] = set()
-        if (sight.seen, sight.doubts) == self._taken:
-            return moved
-        self._taken, doubted = (sight.seen, sight.doubts), sight.doubted
-        # A hole that is not believed is played as a dead one is.
-        self._seen = (
-            tuple(
-                Unclear.DEAD if hole in doubted else seen
-                for hole, seen in zip(ALL_HOLES, sight.seen, strict=True)
-            )
-            if doubted
-            else sight.seen
-        )
-        for slot, (seen, before) in enumerate(zip(self._seen, self._settled, strict=True)):
-            if not isinstance(seen, str):
-                self._unclear_since.setdefault(slot, now)
+    def look(self, now: float, seen: Mapping[Hole, Seen], doubted: Collection[Hole]) -> set[Hole]:
+        """Returns the physical holes in which a peg has moved. A doubted hole is played as a dead one is."""
+        self._seen = {**seen, **dict.fromkeys(doubted, Unclear.DEAD)} if doubted else seen
+        moved = set()
+        for hole, before in self._settled.items():
+            held = self._seen[hole]
+            if held is Unclear.HIDDEN:
+                self._unclear_since[hole] = inf  # its time begins once it is in view
+            elif not isinstance(held, str):
+                self._unclear_since[hole] = min(self._unclear_since.get(hole, now), now)
             elif self._unclear_since:
-                self._unclear_since.pop(slot, None)
-            if seen is not Unclear.MOVING and seen != before:
-                self._settled[slot] = seen
+                self._unclear_since.pop(hole, None)
+            if held != before and held is not Unclear.MOVING:
+                self._settled[hole] = held
                 self.changes += 1
-                if before is not Unclear.MOVING and seen is not Unclear.DEAD:
-                    moved.add(ALL_HOLES[slot].row)
+                if before is not Unclear.MOVING and held is not Unclear.DEAD:
+                    moved.add(hole)
                     if before is not Unclear.DEAD:
-                        self._moved_at[slot // PLACES] = now
+                        self._moved_at[hole.row] = now
         return moved
 
     def give_time_afresh(self, now: float) -> None:
-        """After a calibration: that a hole could not be read before it says nothing of the hole."""
+        """That a hole could not be read until now says nothing of the hole."""
         self._unclear_since = dict.fromkeys(self._unclear_since, now)
 
     @property
     def dazzled(self) -> bool:
-        """Whether several sensors of the guess rows are saturated. One alone may be a bright peg."""
-        peaks = self.sight.counts[:KEY_COUNT].max(axis=1)
-        return bool((peaks >= self.sight.saturation).sum() > 1)
+        """Whether several sensors are saturated. One alone may be a bright peg."""
+        return sum(self._seen.get(hole) is Unclear.UNSURE for hole in self.sight.dazzled()) > 1
 
     def seen(self, row: int) -> tuple[Seen, ...]:
-        return self._seen[self._slots[row]]
+        return tuple([self._seen[hole] for hole in self._holes[row]])
 
     def settled(self, row: int) -> tuple[Seen, ...]:
-        return tuple(self._settled[self._slots[row]])
+        return tuple([self._settled[hole] for hole in self._holes[row]])
 
     def read_since(self, row: int, moment: float) -> list[bool]:
-        return [began >= moment for began in self.sight.confirmed[self._slots[row]].tolist()]
+        return [self.sight.read_at(hole) >= moment for hole in self._holes[row]]
 
     def proved_since(self, row: int, moment: float) -> list[bool]:
         """Whether each sensor has been read since then, and has also shown that it is alive."""
-        slots, sight = self._slots[row], self.sight
-        proved = sight.confirmed if sight.proved is None else sight.proved
-        return [
-            min(times) >= moment
-            for times in zip(sight.confirmed[slots].tolist(), proved[slots].tolist(), strict=True)
-        ]
+        sight = self.sight
+        return [min(sight.read_at(hole), sight.proved_at(hole)) >= moment for hole in self._holes[row]]
 
     def moved_at(self, row: int) -> float:
-        return self._moved_at[self._physical[row] - 1]
+        return self._moved_at.get(self.layout.physical_row(row), -inf)
 
     def stuck(self, row: int, now: float) -> tuple[int, ...]:
-        """The places whose sensor is dead, or that have long not been read clearly."""
-        slots = self._slots[row]
+        """The places that are dead or concealed, or that have long not been read clearly."""
+        if not self._unclear_since:
+            return ()
         return tuple(
-            slot - slots.start + 1
-            for slot in range(slots.start, slots.stop)
-            if self._settled[slot] is Unclear.DEAD
-            or now - self._unclear_since.get(slot, now) >= STUCK_AFTER_S
+            hole.place
+            for hole in self._holes[row]
+            if self._settled[hole] in (Unclear.DEAD, Unclear.HIDDEN)
+            or now - self._unclear_since.get(hole, now) >= STUCK_AFTER_S
         )
-
-    def sharing(self, row: int) -> list[int]:
-        """Every game row that is laid in the same holes as this one, itself included."""
-        return self._sharing[row]
-
-    def distinct_rows(self) -> list[int]:
-        """One game row for each physical one, the code row last."""
-        return [row for row, rows in self._sharing.items() if row == rows[0]]
 
     def differing(self, row: int, pegs: tuple[str, ...]) -> list[Hole]:
         """The holes that clearly hold something else."""

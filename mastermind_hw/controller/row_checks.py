@@ -40,7 +40,7 @@ def read_row(
     holes: dict[Hole, Seen] = {}
     fresh_holes = pegs.proved_since(row, request.since) if proof else pegs.read_since(row, request.since)
     for hole, seen, fresh in zip(holes_of(row, pegs.board), pegs.seen(row), fresh_holes, strict=True):
-        if seen is Unclear.MOVING or (seen is not Unclear.DEAD and not fresh):
+        if seen is Unclear.MOVING or (seen not in (Unclear.DEAD, Unclear.HIDDEN) and not fresh):
             if request.patient:
                 raise NotYet
             seen = Unclear.UNSURE if seen is Unclear.MOVING else Unclear.DEAD
@@ -65,6 +65,7 @@ def accept_row(
     holes: Mapping[Hole, Seen], request: ReadRequest, terms: Terms, wanted: Pegs | None = None
 ) -> Pegs:
     """The pegs of a code or a guess. `wanted` is the computer Codebreaker's guess."""
+    _refuse_where(holes, request, Notice.MOVE_THE_CODE, lambda _, seen: seen is Unclear.HIDDEN)
     _refuse_where(holes, request, Notice.SENSOR_FAULT, lambda _, seen: seen is Unclear.DEAD)
     _refuse_where(holes, request, Notice.UNSURE, lambda _, seen: seen is Unclear.UNSURE)
     if terms.rules == "one":
@@ -95,7 +96,8 @@ def accept_lone_peg(holes: Mapping[Hole, Seen], request: ReadRequest, terms: Ter
 def accept_clear_board(pegs: PegState, request: ReadRequest) -> None:
     holes = {
         hole: seen
-        for row in pegs.distinct_rows()
+        for row in pegs.layout.game_rows
+        if row == pegs.layout.rows_sharing(row)[0]
         for hole, seen in read_row(pegs, row, request, {}, proof=False).items()
     }
     _refuse_where(holes, request, Notice.BOARD_NOT_CLEAR, lambda _, seen: seen not in (EMPTY, Unclear.DEAD))

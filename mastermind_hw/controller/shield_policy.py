@@ -36,7 +36,7 @@ class ShieldPolicy:
         if not play or play.phase is not Phase.REVEAL:
             return Shield.CLOSED
         # While power or link was off, somebody may have shut the shield by hand over the next code.
-        self._may_open = self._may_open or play.nothing_is_hidden(self._blind_until)
+        self._may_open = self._may_open or play.may_open_the_shield(self._blind_until)
         return Shield.OPEN if self._may_open else Shield.STILL
 
     def should_be_down(self, phase: Phase, now: float) -> bool:

@@ -78,11 +78,10 @@ class Status(NamedTuple):
     alert_since: float = 0.0
     live: tuple[Seen, ...] = ()  # the current row as read, in `guess` alone
     code_row: int = CODE_ROW  # in which codes are laid, as the game counts rows
-    code_in_row: bool = False  # that is a guess row, and nothing may tell what it holds just now
-    code_may_be_gone: bool = False  # the sensors cannot tell, and ok was pressed: a hold would be believed
+    moving_code: bool = False  # the locked code has yet to leave the guess row in which it was laid
+    asked_to_go_on: bool = False  # and ok was pressed all the same, so the players are told to hold it
     reminded_at: float | None = None  # while the full row that then got its reminder still waits for ok
     short_cuts: tuple[ShortCut, ...] = ()  # those that can be taken just now
-    turn: str = ""  # another whenever the phase or the row changes, even back to what it was
     answering_ok: bool = False  # `ok` is down, or its press waits for the pegs to be read
     stuck: tuple[int, ...] = ()  # places of the live row, or of the code, that cannot be read
     manual_pegs: Mapping[int, str] = MappingProxyType({})  # their colours by hand; blank for the code's

@@ -57,6 +57,8 @@ def _of_event(event: ev.Event, match: Match) -> Tune:
             return tune("g5:1 c6:2") + _player(match.game.breaker)
         case ev.RowPlayed(keys=keys) | ev.KeysCounted(keys):
             return _keys(keys)
+        case ev.CodeMoved(unseen) if len(unseen) < match.terms.board.holes:
+            return TAKEN
         case ev.GameEnded():
             return tune("-:2 c5:2 e5:2 g5:2 c6:4")
         case ev.MatchEnded():
@@ -72,7 +74,6 @@ def changes_seats(match: Match) -> bool:
 _PLAIN: dict[type[ev.Event], Tune] = {
     ev.GuessSuggested: tune("a5:1 c6:1 e6:2"),
     ev.KeysAsked: TAKEN,
-    ev.CodeMoved: TAKEN,
     ev.RowForfeited: tune("a4:3 f4:3 d4:6"),
     ev.Resumed: tune("c5:2 g5:4"),
     ev.GameVoided: tune("c6:2 g5:2 e5:2 c5:4"),

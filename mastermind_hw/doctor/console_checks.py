@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from firmware_bridge import faults
-from mastermind_hw.app.code_guard import MOVE_IT
-from mastermind_hw.app.diagnosis import STUCK_BUTTON
+from mastermind_hw.app.code_guard import END_THE_GAME
 from mastermind_hw.backends.backend import backend_named
 from mastermind_hw.backends.checks import Check, fault, good, of_error, skipped, warning
 from mastermind_hw.backends.sensor_faults import PROBE_SECONDS, UNREAD, chip_findings
 from mastermind_hw.board.frame import Scan
-from mastermind_hw.board.holes import CODE_ROW, Hole
+from mastermind_hw.board.holes import Hole
 from mastermind_hw.controller.gestures import STUCK_AFTER_S
 from mastermind_hw.doctor.lamp_checks import LEAST_COUNTS, lamp_checks
 from mastermind_hw.doctor.probe import BoardProbe
 from mastermind_hw.errors import BadInput
+from mastermind_hw.language.wording import written
 from mastermind_hw.sensing.optical.calibration.result import Build, Calibration
 from mastermind_hw.sensing.optical.calibration.separation import too_close
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.text import counted
 
 CALIBRATE = "Run `mastermind calibrate`."
@@ -40,8 +40,8 @@ def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
     probe.wait(PROBE_SECONDS)
     probe.measure(probe.scan, FIRST_READING_S)
     frozen = _frozen(probe)
-    lit_faults, row = probe.faults(), probe.secret_row
-    untold = [hole for hole in lit_faults if hole.row == row != CODE_ROW]
+    lit_faults = probe.faults()
+    untold = sorted(probe.secret_holes) if probe.settings.layout.code_in_row else []
     sound = [hole for hole, why in lit_faults.items() if not why and hole not in frozen + untold]
     of_lamps, blamed = lamp_checks(probe, sound) if probe.settings.lamps.switched else ([], [])
     fault_of = {
@@ -54,7 +54,9 @@ def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
     checks = [named.get(check.part, check) for check in found if check.part not in untold_parts]
     checks += chip_findings(probe.settings.sensors, fault_of if probe.told_faults() else {})
     if untold:
-        checks.append(skipped(f"row {row}", "the code of an unfinished game may lie in it", MOVE_IT))
+        checks.append(
+            skipped(f"row {untold[0].row}", "the code of an unfinished game may lie in it", END_THE_GAME)
+        )
     return checks + of_lamps, [hole for hole in sound if not fault_of[hole] and hole not in blamed]
 
 
@@ -72,7 +74,9 @@ def button_checks(probe: BoardProbe) -> list[Check]:
     while probe.now < until and probe.inputs.down.difference(probe.stuck_buttons):
         probe.tick()
     found = f"is stuck: it stayed down for {STUCK_AFTER_S:.0f} seconds"
-    stuck = [fault(f"button {button}", found, STUCK_BUTTON) for button in probe.stuck_buttons]
+    stuck = [
+        fault(f"button {button}", found, written().of("health.button-cure")) for button in probe.stuck_buttons
+    ]
     return stuck or [good("buttons", "none is stuck")]
 
 
@@ -109,7 +113,7 @@ def calibration_check(settings: Settings, store: CalibrationStore, simulated: bo
         advice = (
             f"Usually the pegs are too alike, or room light leaks in. Change one or shade it. {CALIBRATE}"
         )
-        return warning("calibration", f"{close[0]} are hard to tell apart", advice)
+        return warning("calibration", f"{written().pair(close[0].symbols)} are hard to tell apart", advice)
     return good(
         "calibration", f"{len(calibration.build.colours)} colours in {len(calibration.empties)} holes"
     )

@@ -12,7 +12,6 @@ from mastermind_hw.app.opening import Simulation, open_console, open_to_look
 from mastermind_hw.app.state_folder import state_folder
 from mastermind_hw.backends.backend import backend_named
 from mastermind_hw.backends.checks import Check, Findings, good, of_error, skipped, warning
-from mastermind_hw.board.holes import CODE_ROW
 from mastermind_hw.doctor.console_checks import button_checks, calibration_check, leak_checks, sensor_checks
 from mastermind_hw.doctor.guided.dialogue import Builder, Stopped
 from mastermind_hw.doctor.guided.sequence import run_tests
@@ -48,6 +47,9 @@ class Examination:
     rig: "Rig | None" = None  # the modelled console, in place of a real one
     opened: Console | None = None  # that rig's console, as a scenario left it; no state folder is then used
     for_a_report: bool = False  # it may be running; no state changes, and nothing under the shield is read
+    gives_up_match: Callable[[], bool] = lambda: (
+        False
+    )  # asked if an unfinished game keeps holes from the doctor
 
     def checks(self) -> Iterator[Check]:
         yield self._configuration()
@@ -63,8 +65,10 @@ class Examination:
             yield _RUNNING if running else of_error("console", error)
             return
         with console:
-            if self.for_a_report and self.settings.sensors.code == "shield":
-                console.secret = Secret(CODE_ROW, "An abandoned code may lie there.")
+            if self.for_a_report and not self.settings.layout.code_in_row:
+                console.secret = Secret(
+                    frozenset(self.settings.layout.code_holes), "An abandoned code may lie there."
+                )
             calibration = self._calibration(console)
             yield from self._board(console, calibration)
             makes_its_own = console.simulated and not self.opened
@@ -107,7 +111,14 @@ class Examination:
         if self.for_a_report and self.state_dir:
             return open_to_look("report", self.settings, self.state_dir, self.rig)
         simulation = Simulation(always=self.rig is not None, rig=self.rig)
-        return open_console("doctor", self.settings, self.state_dir, simulation, say=self.say)
+        return open_console(
+            "doctor",
+            self.settings,
+            self.state_dir,
+            simulation,
+            say=self.say,
+            gives_up_match=self.gives_up_match,
+        )
 
     def _configuration(self) -> Check:
         source, backend = self.config or "the defaults", self.settings.backend

@@ -25,8 +25,10 @@ class BoardProbe(Activity):
         self._console = console
         self._ticker: Ticker | None = None
         self.settings = console.settings
-        self.guarded = console.unfinished  # the shield stays still
-        self.secret_row = console.secret.row if console.secret else None  # which is not read
+        self.guarded = console.secret is not None  # the shield stays still
+        self.secret_holes = (
+            console.secret.holes if console.secret else frozenset()
+        )  # their readings are blank
         self.scene, self.scan = Scene(), Scan()
         self.inputs = Inputs(Readings.none())
         self.edges: list[ButtonEdge] = []
@@ -59,7 +61,6 @@ class BoardProbe(Activity):
             self.edges += tick.inputs.edges
             self.counts[readings.fresh] = readings.counts[readings.fresh]
             self._heard |= readings.fresh
-            self._heard[getattr(self._ticker and self._ticker.board, "withheld", [])] = True
         self.stuck_buttons = tick.stuck_buttons
         if self._steer:
             self.scan = self._steer(tick)

@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from mastermind_hw.app.diagnosis import by_hole, diagnose, fit_to_tell
 from mastermind_hw.app.ticker import Tick
 from mastermind_hw.backends.checks import Check, fault, good, warning
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import ALL_HOLES, Hole
 from mastermind_hw.board.inputs import Readings
-from mastermind_hw.board.pegs import Attention, Doubt, Sight, Unclear
+from mastermind_hw.board.pegs import Doubt, Symptom, Unclear
+from mastermind_hw.controller.messages.doubts import by_hole, cure
 from mastermind_hw.doctor.probe import SETTLE_S, BoardProbe
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.palette import brightness_and_tint
-from mastermind_hw.sensing.optical.tracker import Tracker
+from mastermind_hw.sensing.optical.tracker import Tracked, Tracker
+from mastermind_hw.sensing.source import Attention
 
 LOOK_S = 7.0  # the tracker has then found the day's light, and has checked it once
 _TINT_PER_DIMMING = 0.25  # dust is nearly grey; a loose coloured peg shows more tint than this
@@ -27,6 +29,12 @@ _DUST_OR_PEG = (
 _DUST_OR_WHITE_PEG = (
     "If a peg sits loose in it, all is well. Otherwise dust has fallen on its sensor: blow it out."
 )
+_DID = {
+    Symptom.NO_RESPONSE: "did not follow its lamp or a change of exposure",
+    Symptom.MENDED: "is brighter than when it was calibrated",
+    Symptom.SWAPPED: "gave the readings of hole {0.partner}",
+    Symptom.DIM: "read too dark, at {0.share:.0%} of its calibrated light",
+}
 _BEHAVES = (
     "The console will believe it again. If nothing was mended, the fault comes and goes: check its plug."
 )
@@ -36,20 +44,19 @@ def trust_checks(
     probe: BoardProbe, calibration: Calibration, stored: tuple[Doubt, ...], sound: Collection[Hole]
 ) -> Iterator[Check]:
     """Of the `sound` holes, which are those that no other check has blamed. The stored doubts stay."""
-    secret = _secret_holes(probe.secret_row, stored)
-    visible = [hole for hole in sound if hole not in secret]
-    stored = tuple(doubt for doubt in fit_to_tell(stored) if doubt.hole in sound)
+    visible = [hole for hole in sound if hole not in probe.secret_holes]
+    stored = tuple(doubt for doubt in stored if doubt.shown and doubt.hole in sound)
     # A tracker keeps a doubt as it was first raised, so only one that starts with none tells of today.
     sight = _look(probe, calibration, (), visible)
     today = by_hole(sight.doubts)
     earlier = {hole: doubt for hole, doubt in by_hole(stored).items() if hole not in today}
     standing = by_hole(_look(probe, calibration, stored, visible).doubts) if earlier else {}
     for hole, doubt in sorted((today | earlier).items()):
-        did, cure = diagnose(doubt)
+        did, advice = _DID[doubt.symptom].format(doubt), written()(cure(doubt))
         if hole in today:
-            yield fault(f"hole {hole}", did, cure)
+            yield fault(f"hole {hole}", did, advice)
         elif hole in standing:
-            yield fault(f"hole {hole}", f"{did} during play, and is still not believed", cure)
+            yield fault(f"hole {hole}", f"{did} during play, and is still not believed", advice)
         else:
             yield warning(f"hole {hole}", f"{did} during play, and behaves now", _BEHAVES)
     others = [hole for hole in visible if hole not in today and hole not in earlier]
@@ -61,13 +68,7 @@ def trust_checks(
         yield good("holes", f"no doubt about {len(others) - len(grey)}")
 
 
-def _secret_holes(row: int | None, stored: tuple[Doubt, ...]) -> set[Hole]:
-    """Those of `row`, and those whose cables are known to lead there."""
-    swapped = {doubt.hole for doubt in stored if doubt.partner and doubt.partner.row == row}
-    return swapped.union(hole for hole in ALL_HOLES if hole.row == row)
-
-
-def _grey(sight: Sight, calibration: Calibration, holes: list[Hole], open_holes: bool) -> dict[Hole, float]:
+def _grey(sight: Tracked, calibration: Calibration, holes: list[Hole], open_holes: bool) -> dict[Hole, float]:
     """Unsure holes that are evenly too dark. A loose dark peg looks so too, so the tracker doubts none.
 
     Dust is lighter than an open hole, so there too bright counts as well.
@@ -86,7 +87,7 @@ def _grey(sight: Sight, calibration: Calibration, holes: list[Hole], open_holes:
 
 def _look(
     probe: BoardProbe, calibration: Calibration, doubts: tuple[Doubt, ...], holes: Collection[Hole]
-) -> Sight:
+) -> Tracked:
     """The tracker takes all other holes for dead, so it neither waits for them nor judges them."""
     tracker = Tracker(probe.settings, calibration, doubts)
     sight = tracker.see(probe.now, Readings.none())

@@ -1,5 +1,6 @@
 """Gathers a report. It only reads the state folder, so the console may be running."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -13,7 +14,6 @@ from mastermind_hw.doctor.examination import Examination
 from mastermind_hw.doctor.findings import as_lines, summary
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.reports.environment import machine, versions
-from mastermind_hw.reports.private_words import PrivateWords
 from mastermind_hw.reports.report_file import MOST_LINES, REPORT, ListedGame, ReportContents
 from mastermind_hw.reports.revealed_games import revealed_games
 from mastermind_hw.settings.files import to_toml
@@ -25,6 +25,8 @@ from mastermind_hw.storage.preferences_file import PreferencesFile
 from mastermind_hw.text import MEGABYTE, counted
 
 _ROOM_FOR_GAMES = (REPORT.unpacked_mb - 8) * MEGABYTE
+_HOME = re.compile(r"/(?:home|Users)/[^/\s]+")
+_ADDRESS = re.compile(r"(?<=http://)[^/:\s]+")
 LEFT_OUT = "It holds no token, no player's name, and nothing of a code that was not revealed."
 
 
@@ -46,16 +48,14 @@ def make_report(
         except ConsoleError as error:
             preferences, unread = {}, [warning("preferences", error.fault, error.advice)]
     settings, checks = laid_over(configured, preferences), [*checks, *unread]
-    private = PrivateWords(settings, state_dir, configured.names)
     from_page = f"# Set on the page: {', '.join(preferences)}\n" if preferences else ""
     games, recordings = _games(state_dir)
     made = datetime.now(UTC).isoformat(timespec="seconds")
     contents = ReportContents(made=made, versions=versions(), machine=machine(state_dir), games=games)
-    nameless = settings.model_copy(update={"names": Settings().names})
     findings = "".join(f"{verdict or '':<9}{text}\n" for verdict, text in as_lines(checks))
     log = recent_log(state_dir)
     texts = (
-        ("configuration.toml", from_page + to_toml(nameless), "the configuration in force"),
+        ("configuration.toml", from_page + to_toml(_without_names(settings)), "the configuration in force"),
         (
             "doctor.txt",
             f"{findings}\n{summary(checks)}\n",
@@ -65,7 +65,7 @@ def make_report(
     )
     members = [
         ("report.json", contents.model_dump_json(indent=2).encode(), "versions, and the kind of machine"),
-        *((name, private.removed_from(text).encode(errors="replace"), about) for name, text, about in texts),
+        *((name, _without_addresses(text).encode(errors="replace"), about) for name, text, about in texts),
         *_calibration(state_dir),
     ]
     holds = [(name, about) for name, _, about in members]
@@ -75,11 +75,29 @@ def make_report(
 
 def report_of_running(console: Console) -> BugReport:
     """From within the console's own process."""
-    examination = Examination(
-        console.settings, None, console.folder, lambda _: None, getattr(console, "rig", None)
-    )
+    examination = Examination(console.settings, None, console.folder, lambda _: None, console.rig)
     configured, preferences, *_ = console.preferences
     return make_report(configured, console.folder, examination.checks_beside_the_game(), preferences)
+
+
+def _without_names(settings: Settings) -> Settings:
+    """The players', the machine's, and those of the owner's own presets, which may be called after a player."""
+    usual = Settings()
+    shipped = {preset.name for preset in usual.presets}
+    presets = tuple(
+        preset if preset.name in shipped else preset.model_copy(update={"name": f"Preset {number}"})
+        for number, preset in enumerate(settings.presets, start=1)
+    )
+    first = presets[settings.first_place].name if settings.first_preset else None
+    web = settings.web.model_copy(update={"names": usual.web.names})
+    return settings.model_copy(
+        update={"names": usual.names, "presets": presets, "first_preset": first, "web": web}
+    )
+
+
+def _without_addresses(text: str) -> str:
+    """No player's name is ever logged, but paths and the page's address name users and the machine."""
+    return _ADDRESS.sub("(this machine)", _HOME.sub("~", text))
 
 
 def _calibration(state_dir: Path) -> Iterator[tuple[str, bytes, str]]:

@@ -1,6 +1,6 @@
-"""Feeds one recording's counts and buttons to today's sensing and controller."""
+"""Feeds one recording's readings and buttons to today's sensing and controller."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import NamedTuple
@@ -12,14 +12,17 @@ from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.app.ticker import Ticker
 from mastermind_hw.app.view import View
 from mastermind_hw.board.frame import Frame
-from mastermind_hw.board.holes import HOLE_COUNT
-from mastermind_hw.board.inputs import ButtonEdge, Floats, Inputs, Readings
+from mastermind_hw.board.holes import HOLE_COUNT, Hole
+from mastermind_hw.board.inputs import STEPS_A_SECOND, ButtonEdge, Floats, Inputs, Readings
+from mastermind_hw.board.pegs import Seen, Unclear, seen_from_text
 from mastermind_hw.controller.thinking import SolverAnswer, SolverQuestion
 from mastermind_hw.rules import events as ev
 from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.sensing.optical.tracker import Tracker
-from mastermind_hw.storage.calibration_file import CalibrationStore
-from mastermind_hw.storage.game_recordings import STEPS_A_SECOND, GameRecording, Moment, unpacked_holes
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.source import OpticalSource
+from mastermind_hw.sensing.source import PegSource, Sight
+from mastermind_hw.settings.schema import Settings
+from mastermind_hw.storage.game_recordings import Beginning, GameRecording, Moment, unpacked_holes
 from mastermind_hw.storage.journal import Journal
 
 
@@ -27,8 +30,9 @@ class PlayedMoment(NamedTuple):
     """One moment of a recording, and what today's code makes of it."""
 
     recorded: Moment
-    lit: Floats  # the newest counts of every hole
+    lit: Floats  # the newest counts of every hole; zeros from a source that has none
     dark: Floats  # zeros where the lamps cannot be switched
+    seen: Mapping[Hole, Seen]  # also in the code's holes, since a report's codes are all revealed
     view: View
     events: Sequence[ev.Event]
 
@@ -37,7 +41,7 @@ class _RecordedBoard:
     """Reports what a real board once did, whatever it is told."""
 
     def __init__(self, switched: bool) -> None:
-        self._switched, self._inputs = switched, Inputs(Readings.none())
+        self._switched, self.inputs = switched, Inputs(Readings.none())
         self.lit = self.off = np.zeros((HOLE_COUNT, 4))
 
     def go_to(self, at: int, moment: Moment) -> None:
@@ -46,8 +50,8 @@ class _RecordedBoard:
         edges = tuple(
             ButtonEdge(button, down, (at - age) / STEPS_A_SECOND) for button, down, age in moment.edges
         )
-        was = self._inputs
-        self._inputs = Inputs(
+        was = self.inputs
+        self.inputs = Inputs(
             self._readings(at, moment, was.readings),
             edges,
             was.linked if moment.linked is None else moment.linked,
@@ -76,12 +80,8 @@ class _RecordedBoard:
             off_exposure=not self._switched and bool(moment.off),
         )
 
-    @property
-    def readings(self) -> Readings:
-        return self._inputs.readings
-
     def read(self, now: float) -> Inputs:
-        return self._inputs
+        return self.inputs
 
     def show(self, frame: Frame, now: float) -> None:
         pass
@@ -91,6 +91,37 @@ class _RecordedBoard:
 
     def close(self) -> None:
         pass
+
+
+class _RecordedCounts(OpticalSource):
+    """Today's sensing over recorded counts. Under an `other` calibration, the light is found afresh."""
+
+    def __init__(self, settings: Settings, beginning: Beginning, other: Calibration | None) -> None:
+        assert beginning.calibration is not None
+        recorded = beginning.calibration.as_calibration()
+        store, self._is_as_recorded = CalibrationStore(other or recorded), other in (None, recorded)
+        store.save_doubts(beginning.doubts.doubts)
+        super().__init__(settings, store)
+        self._cables = None  # they were checked before the readings were recorded
+
+    def go_to(self, now: float, moment: Moment, inputs: Inputs) -> None:
+        if moment.memory:
+            self.tracker.recall(moment.memory, inputs.readings, now, self._is_as_recorded)
+
+
+class _RecordedPegs(PegSource):
+    """Sees what a source without counts once saw."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._pegs: dict[Hole, Seen] = dict.fromkeys(settings.layout.sensed_holes, Unclear.DEAD)
+
+    def go_to(self, now: float, moment: Moment, inputs: Inputs) -> None:
+        self._pegs |= {Hole.parse(name): seen_from_text(peg) for name, peg in moment.pegs.items()}
+
+    def see(self, now: float, inputs: Inputs) -> Sight:
+        dead = inputs.readings.dead
+        seen = {hole: Unclear.DEAD if dead[hole.slot] else peg for hole, peg in self._pegs.items()}
+        return Sight(seen, lambda hole: now, lambda hole: now)
 
 
 class _RecordedThinker(Thinker):
@@ -107,46 +138,32 @@ class _RecordedThinker(Thinker):
         return None
 
 
-class _ListeningJournal(Journal):
-    def __init__(self, so_far: Sequence[ev.Event]) -> None:
-        super().__init__()
-        started, *game = so_far
-        assert isinstance(started, ev.MatchStarted)
-        # Scoring by games needs the game before, and has no say in any row.
-        super().append([ev.MatchStarted(replace(started.terms, scoring="points")), *game])
-        self.heard: Sequence[ev.Event] = ()
-
-    def append(self, events: Sequence[ev.Event]) -> None:
-        self.heard = events
-
-
 def play_back(recording: GameRecording, other: Calibration | None = None) -> Iterator[PlayedMoment]:
-    """Under an `other` calibration, what was learnt of the light under the recorded one is left out."""
     beginning = recording.beginning
-    settings, recorded = beginning.settings.as_settings(), beginning.calibration.as_calibration()
-    calibration, switched = other or recorded, settings.lamps.switched
-    tracker = Tracker(settings, calibration, beginning.doubts.doubts)
-    board, thinker, journal = (
-        _RecordedBoard(switched),
-        _RecordedThinker(),
-        _ListeningJournal(beginning.events),
-    )
-    dependencies = LoopDependencies(
-        journal, CalibrationStore(calibration), thinker, Random(0), open_pegs=lambda *_: tracker
-    )
+    settings, (started, *game) = beginning.settings.as_settings(), beginning.events
+    assert isinstance(started, ev.MatchStarted)
+    source = _RecordedCounts(settings, beginning, other) if beginning.calibration else _RecordedPegs(settings)
+    board, thinker, journal = _RecordedBoard(settings.lamps.switched), _RecordedThinker(), Journal()
+    # Scoring by games needs the game before, and has no say in any row.
+    journal.append([ev.MatchStarted(replace(started.terms, scoring="points")), *game])
+    dependencies = LoopDependencies(journal, source, thinker, Random(0))
     ticker: Ticker | None = None
     for at, moment in recording.timed():
         now = at / STEPS_A_SECOND
         board.go_to(at, moment)
-        if moment.memory:
-            tracker.recall(moment.memory, board.readings, now, same_calibration=calibration == recorded)
+        source.go_to(now, moment, board.inputs)
         if not ticker:
             # A controller obeys no press that began before it did.
-            began = min([now, *(edge.at for edge in board.read(now).edges)])
+            began = min([now, *(edge.at for edge in board.inputs.edges)])
             ticker = Ticker(board, loop := GameLoop(settings, dependencies, began))
         for short_cut in loop.view.status.short_cuts:
             if short_cut in moment.requests:
                 loop.take_short_cut(short_cut)
-        thinker.events, journal.heard = moment.events, ()
+        thinker.events, known = moment.events, len(journal.newest_match())
         ticker.step(now)
-        yield PlayedMoment(moment, board.lit, board.off * switched, loop.view, journal.heard)
+        events, dark = journal.newest_match()[known:], board.off * settings.lamps.switched
+        yield PlayedMoment(moment, board.lit, dark, source.sight.seen, loop.view, events)
+        if loop.view.status.moving_code and any(isinstance(event, ev.CodeMoved) for event in moment.events):
+            # When a code's row counted as clear is an input too, since format 1 had another rule for it.
+            journal.append([ev.CodeMoved()])
+            ticker = None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
+from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.errors import BadInput
@@ -16,7 +16,6 @@ from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.rules.terms import EMPTY, Pegs
 from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.settings.sensors import SensorSettings
 from mastermind_hw.storage.game_recordings import GameRecording
 
 _Move = ev.CodeLocked | ev.KeysAsked | ev.RowPlayed | ev.RowForfeited | ev.RowTakenBack
@@ -74,7 +73,8 @@ def replay_game(game: RecordedGame, calibration: Calibration | None = None) -> R
     pegs: list[tuple[str, Floats]] = []
     difference = None
     for recording in game.recordings:
-        if calibration and not calibration.fits(recording.beginning.settings.as_settings()):
+        beginning = recording.beginning
+        if calibration and not (beginning.calibration and calibration.fits(beginning.settings.as_settings())):
             raise BadInput(
                 f"That calibration is for another build than match {game.match} was played on",
                 "It must have the same colours, sensed holes, chip, lamps and view.",
@@ -96,7 +96,7 @@ class _Stretch:
 
     def __init__(self, recording: GameRecording, calibration: Calibration | None) -> None:
         self._beginning = recording.beginning
-        self._sensors: SensorSettings = recording.beginning.settings.as_settings().sensors
+        self._layout = recording.beginning.settings.as_settings().layout
         self._lit: list[tuple[float, Floats]] = []
         self.recorded: list[_Made] = []
         self.replayed: list[_Made] = []
@@ -120,15 +120,17 @@ class _Stretch:
         return None
 
     def seated_pegs(self) -> Iterator[tuple[str, Floats]]:
+        if not self._beginning.calibration:
+            return
         calibration = self._beginning.calibration.as_calibration()
         average = np.mean([counts for _, counts in calibration.empties], axis=0)
         by_hand = any(isinstance(event, ev.KeysAsked) for event in (made.move for made in self.recorded))
         for at, made in enumerate(self.recorded):
             if (by_hand and isinstance(made.move, ev.RowPlayed)) or not (pegs := _pegs_of(made.move)):
                 continue
-            sight = made.moment.view.sight
+            seen, doubted = made.moment.seen, made.moment.view.status.doubted
             for hole, peg in zip(self._physical(self._row(at, made)), pegs, strict=True):
-                if sight.seen[hole.slot] is not Unclear.DEAD and hole not in sight.doubted:
+                if seen[hole] is not Unclear.DEAD and hole not in doubted:
                     steady = made.moment.lit[hole.slot] - made.moment.dark[hole.slot]
                     yield _named(peg), np.maximum(steady, 0) * average / calibration.empty_counts[hole.slot]
 
@@ -137,14 +139,13 @@ class _Stretch:
         return None if isinstance(made.move, ev.CodeLocked) else len(_keys_of(earlier)) + 1
 
     def _physical(self, row: int | None) -> tuple[Hole, ...]:
-        return holes_of(self._sensors.physical_row(row or CODE_ROW), self._sensors.board)
+        return self._layout.holes(row or CODE_ROW)
 
     def _parting(self, at: int, then: _Made, move: _Move | None) -> Difference:
         row, view = self._row(at, then), then.moment.view
         physical, by_hand = self._physical(row), view.status.manual_pegs
         seen = [
-            by_hand.get(hole.place)
-            or ("doubted" if hole in view.sight.doubted else view.sight.seen[hole.slot])
+            by_hand.get(hole.place) or ("doubted" if hole in view.status.doubted else then.moment.seen[hole])
             for hole in physical
         ]
         answers = zip(physical, _pegs_of(then.move) or (), (move and _pegs_of(move)) or seen, strict=False)

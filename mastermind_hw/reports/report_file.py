@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from mastermind_hw.reports.possible_games import could_be_played
 from mastermind_hw.storage.archives import ArchiveKind, open_archive
 from mastermind_hw.storage.game_recordings import GameRecording, decoded
 
-REPORT = ArchiveKind("report", version=1, packed_mb=20, unpacked_mb=80)
+REPORT = ArchiveKind("report", version=2, packed_mb=20, unpacked_mb=80)
 MOST_LINES = 500_000  # in all its recordings; each takes a tick to replay
 
 
@@ -61,6 +60,6 @@ def games_in(path: Path) -> Iterator[RecordedGame]:
 
 def _is_a_recording(member: bytes) -> bool:
     try:
-        return could_be_played(decoded(BytesIO(member)))
+        return decoded(BytesIO(member)).could_be_played()
     except ValueError:
         return False

@@ -38,7 +38,9 @@ class CodeLocked:
 
 @dataclass(frozen=True)
 class CodeMoved:
-    """A code that was locked in a guess row has left it."""
+    """The guess row in which codes are laid is free for guesses."""
+
+    unseen: tuple[int, ...] = ()  # places that have not been seen empty, and so may still hold a code's peg
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ class MatchEnded:
 
 @dataclass(frozen=True)
 class MatchClosed:
-    """Back to the menu. A match that has no winner by now is abandoned."""
+    """Back to the menu. Without a winner the match is abandoned; closed twice, it is given up for good."""
 
 
 @dataclass(frozen=True)

@@ -45,6 +45,7 @@ class Game:
     result: ev.GameEnded | None = None
     voided: bool = False
     code_moved: bool = False
+    unseen: tuple[int, ...] = ()  # see `CodeMoved`
     taken_back: bool = False  # a played row was
     hints: tuple[tuple[int, Pegs], ...] = field(default=(), repr=False)  # each with its row
 
@@ -84,6 +85,7 @@ class Match:
     over: bool = False
     closed: bool = False
     left_paused: bool = False  # as it was closed
+    given_up: bool = False  # it was abandoned, and can no longer be taken up again
 
     @property
     def games(self) -> tuple[Game, ...]:
@@ -91,9 +93,12 @@ class Match:
 
     @property
     def phase(self) -> Phase:
+        return Phase.MENU if self.closed else self.stage
+
+    @property
+    def stage(self) -> Phase:
+        """The phase, or for a match that was left, the one in which it would go on."""
         game = self.game
-        if self.closed:
-            return Phase.MENU
         if self.over:
             return Phase.MATCH_OVER
         if game.result:
@@ -133,6 +138,11 @@ class Match:
         return self.closed and not self.winner
 
     @property
+    def can_go_on(self) -> bool:
+        """Whether it is open, or was left and can be taken up again."""
+        return not self.closed or (self.abandoned and not self.given_up)
+
+    @property
     def keys_by_hand(self) -> bool:
         return self.terms.keys == "hand" and not self.computer_makes
 
@@ -142,10 +152,10 @@ class Match:
 
     @property
     def code_is_where_it_was_laid(self) -> bool:
-        """Or is being laid. Where the code is laid in a guess row, that row is then secret."""
+        """Whether a person's code is being laid, or is locked and has not been moved or played against."""
         game = self.game
         begun = game.code_moved or game.rows or game.laid
-        return self.phase in IN_PLAY and not (self.computer_makes or begun)
+        return self.stage in IN_PLAY and not (self.computer_makes or begun)
 
     @property
     def computer_breaks(self) -> bool:
@@ -169,6 +179,8 @@ def apply(match: Match | None, event: ev.Event) -> Match:
             return replace(match, paused=isinstance(event, ev.Paused))
         case ev.MatchEnded():
             return replace(match, over=True)
+        case ev.MatchClosed() if match.closed:
+            return replace(match, given_up=True)
         case ev.MatchClosed():
             return replace(match, closed=True, paused=False, left_paused=match.paused)
         case ev.MatchReopened():
@@ -187,11 +199,11 @@ def _apply_to_game(game: Game, event: ev.Event) -> Game:
         case ev.CodeLocked(code):
             return replace(game, code=code)
         case ev.CodeUnlocked():
-            return replace(_row_afresh(game), code=None, code_moved=False)
+            return replace(_row_afresh(game), code=None, code_moved=False, unseen=())
         case ev.KeysUnasked():
             return _row_afresh(game)
-        case ev.CodeMoved():
-            return replace(game, code_moved=True)
+        case ev.CodeMoved(unseen):
+            return replace(game, code_moved=True, unseen=unseen)
         case ev.GuessSuggested():
             hints = (*game.hints, (game.row, event.guess)) if event.hint else game.hints
             return replace(game, suggestion=event, hinted=game.hinted or event.hint, hints=hints)

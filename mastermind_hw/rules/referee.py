@@ -5,7 +5,7 @@ from random import Random
 
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.keys import Keys, score
-from mastermind_hw.rules.match import Game, Match, Phase, apply, leader_by
+from mastermind_hw.rules.match import IN_PLAY, Game, Match, Phase, apply, leader_by
 from mastermind_hw.rules.terms import Pegs, Player, Terms, other
 
 FOR_WRONG_INFORMATION = 3
@@ -33,8 +33,8 @@ def forfeit_row(match: Match) -> list[ev.Event]:
 def take_back(match: Match) -> ev.TakingBack | None:
     """None where nothing can be. A revealed game is voided, not taken back."""
     rows = match.game.rows
-    if match.abandoned:
-        return ev.MatchReopened()
+    if match.closed:
+        return ev.MatchReopened() if match.can_go_on else None
     if match.phase is Phase.KEYS:
         return ev.KeysUnasked()
     if match.phase is not Phase.GUESS:
@@ -66,6 +66,32 @@ def end_game(match: Match) -> ev.GameEnded:
     decided = game.number >= terms.games if terms.scoring == "points" else max(first, second) >= terms.target
     ended = ev.GameEnded(points, rows, None, None)
     return replace(ended, winner=leader_by(apply(match, ended).standing)) if decided else ended
+
+
+def awaits_a_move(match: Match) -> bool:
+    return match.phase in IN_PLAY and len(match.game.rows) < match.terms.board.rows
+
+
+def allows(match: Match, event: ev.Event) -> bool:
+    """Whether the event can come next within a game. For events from elsewhere, which may have been edited."""
+    board = match.terms.board
+    if isinstance(event, ev.TakingBack):
+        return event == take_back(match)
+    if isinstance(event, ev.CodeLocked):
+        return match.phase is Phase.CODE and _is_a_row(event.code, match.terms)
+    if isinstance(event, ev.RowPlayed | ev.KeysCounted) and not set(event.keys) <= {*range(board.holes + 1)}:
+        return False
+    awaits_a_row = match.phase is not Phase.CODE and awaits_a_move(match)
+    if isinstance(event, ev.GuessSuggested | ev.KeysAsked | ev.RowPlayed):
+        return awaits_a_row and _is_a_row(event.guess, match.terms)
+    if isinstance(event, ev.RowForfeited):
+        return awaits_a_row
+    between_games = ev.MatchStarted | ev.GameStarted | ev.GameVoided | ev.MatchEnded
+    return match.phase in IN_PLAY and not isinstance(event, between_games)
+
+
+def _is_a_row(pegs: Pegs, terms: Terms) -> bool:
+    return len(pegs) == terms.board.holes and set(pegs) <= set(terms.symbols)
 
 
 def _start_game(terms: Terms, number: int, maker: Player, chance: Random) -> list[ev.Event]:

@@ -10,16 +10,19 @@ import socket
 from collections.abc import Mapping, Sequence
 
 from mastermind_hw.app.view import View
+from mastermind_hw.controller.messages.prompts import notice_messages
+from mastermind_hw.controller.messages.results import score
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.controller.status import Status
-from mastermind_hw.rules.board_size import STANDARD
+from mastermind_hw.language.wording import written
+from mastermind_hw.message import Message, Messages
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.service.health import Ailments
+from mastermind_hw.rules.terms import USUAL_NAMES
+from mastermind_hw.service.health import Health
 
 _LONGEST_STATUS = 500
-STALLED = "The scanner has stopped making progress; the watchdog will restart the console."
-_SENSOR_FAULT = "A sensor does not answer; run `mastermind doctor`."
+
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +57,7 @@ class SystemdNotifier:
             self._fed_at = now
 
     def stopping(self) -> None:
-        self._send("STOPPING=1\nSTATUS=Stopping.")
+        self._send("STOPPING=1\nSTATUS=" + written().of("service.stopping"))
 
     def _send(self, message: str) -> bool:
         """Never waits: what a busy systemd does not take is sent again at the next step."""
@@ -73,18 +76,18 @@ class SystemdReporter:
 
     def __init__(self, notifier: SystemdNotifier) -> None:
         self._notifier = notifier
-        self._progress = ""
+        self._progress: Messages = ()
         self._stalled = False
-        self._ailments = Ailments()
+        self._health = Health()
 
     def observe(self, view: View, events: Sequence[Event]) -> None:
         if not view.healthy and not self._stalled:
-            log.error(STALLED)
+            log.error("%s", written().of("service.stalled"))
         self._stalled = not view.healthy
-        self._report(view.now, STALLED if self._stalled else self._describe(view))
+        self._report(view.now, written().of("service.stalled") if self._stalled else self._describe(view))
 
     def observe_fault(self, now: float, fault: str) -> None:
-        self._report(now, f"Waiting for hardware: {fault}")
+        self._report(now, written().of("service.waiting", fault=fault))
 
     def _report(self, now: float, status: str) -> None:
         self._notifier.status(status)
@@ -93,37 +96,31 @@ class SystemdReporter:
             self._notifier.feed(now)
 
     def _describe(self, view: View) -> str:
-        status = view.status
+        status, alert = view.status, view.status.alert
         if (progress := progress_of(status)) != self._progress:
             self._progress = progress
-            log.info("%s", progress)
-        words = [progress]
-        if status.alert and status.alert.notice.row.for_owner:
-            # A sentence about holes tells players how to go on. The owner has to mend them.
-            if not status.alert.holes:
-                board = status.match.terms.board if status.match else STANDARD
-                size = f"{board.holes} holes and {board.rows} rows"
-                words.append(status.alert.notice.row.sentence.replace("{board}", size))
+            log.info("%s", written()(*progress))
+        messages = list(progress)
+        if alert and alert.notice.row.for_owner:
+            # A notice about holes tells players how to go on. The owner has to mend them.
+            if not alert.holes:
+                messages += notice_messages(status, alert)
             elif not status.doubted:  # a doubted hole is refused as a dead one is, but it does answer
-                words.append(_SENSOR_FAULT)
-        words += self._ailments.follow(view)
-        return " ".join([*words, "Asleep."] if status.asleep else words)
+                messages.append(Message("service.sensor-fault"))
+        messages += self._health.follow(view)
+        asleep = written().of("service.asleep") if status.asleep else ""
+        return f"{written()(*messages)} {view.advice} {asleep}"
 
 
-def progress_of(status: Status) -> str:
-    """Made from a `Status`, which holds no code in play; and it names no colour and no player."""
+def progress_of(status: Status) -> Messages:
+    """It names no colour and no player, since it goes into the log and so into reports."""
     if status.phase is Phase.CALIBRATE:
-        return "Calibrating: the pegs are being learnt."
+        return (Message("service.calibrating"),)
     if not (match := status.match):
-        return "In the menu." if status.calibrated else "In the menu, not calibrated."
-    if status.alert and status.alert.notice is Notice.OTHER_BOARD:
-        return f"Game {match.game.number} waits."
-    doing = {
-        Phase.CODE: "the code is being set",
-        Phase.GUESS: "the code is being moved" if status.code_in_row else f"row {match.game.row}",
-        Phase.KEYS: f"keys for row {match.game.row}",
-        Phase.REVEAL: "the code is revealed",
-        Phase.MATCH_OVER: "the match is over",
-    }[status.phase]
-    paused = ", paused" if status.alert and status.alert.notice is Notice.PAUSED else ""
-    return f"Game {match.game.number}, {doing}{paused}; score {match.scores.first} to {match.scores.second}."
+        return (Message("service.menu" if status.calibrated else "service.menu-not-calibrated"),)
+    game, notice = match.game, status.alert and status.alert.notice
+    if notice is Notice.OTHER_BOARD:
+        return (Message("service.other-board", game=game.number),)
+    doing = "service.moving-code" if status.moving_code else f"service.{status.phase}"
+    paused = (Message("service.paused"),) if notice is Notice.PAUSED else ()
+    return (Message(doing, game=game.number, row=game.row), *paused, score(match, USUAL_NAMES))

@@ -6,6 +6,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 
 from mastermind_hw.board.frame import RGB
 from mastermind_hw.board.holes import ROWS, named_holes
+from mastermind_hw.board.layout import Layout
 from mastermind_hw.errors import BadInput, did_you_mean, quoted
 from mastermind_hw.registry import BACKENDS, advice_on_missing, is_installed, load_backend
 from mastermind_hw.rules.terms import EMPTY
@@ -165,6 +166,11 @@ class Settings(Section):
 
     def is_quiet(self, time_of_day: time) -> bool:
         return self.public and self.hallway.is_quiet(time_of_day)
+
+    @property
+    def layout(self) -> Layout:
+        """Which physical row holds what."""
+        return self.sensors.hole_layout
 
     def peg_named(self, word: str) -> str:
         """One of the colours, or EMPTY, however it was typed."""

@@ -1,9 +1,11 @@
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator
 
 from mastermind_hw.board.holes import CODE_ROW, ROWS, Hole, hole_names, holes_of
+from mastermind_hw.board.layout import Layout
 from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.board_size import STANDARD
 from mastermind_hw.settings.board import SizedSection
@@ -18,6 +20,9 @@ from mastermind_hw.settings.sensor_routes import (
 
 RowNumber = Annotated[int, Field(ge=1, le=ROWS)]
 _EVERY_ROW = tuple(range(1, ROWS + 1))
+
+
+_layout = cache(Layout)  # so that each works out its holes only once
 
 
 class BusSettings(Section):
@@ -129,20 +134,19 @@ class SensorSettings(SizedSection):
                 raise InvalidSetting(("buses", index, "linux"), bus.linux, why)
         return self
 
-    def physical_row(self, game_row: int) -> int:
-        if game_row == CODE_ROW:
-            return CODE_ROW if self.code == "shield" else self.rows[0]
-        return self.rows[game_row - 1]
+    @property
+    def hole_layout(self) -> Layout:
+        return _layout(self.board, self.rows, self.code == "row")
 
     @property
     def fitted_rows(self) -> tuple[int, ...]:
         """The physical rows that have sensors, the code row last."""
-        return tuple(sorted({*self.rows, self.physical_row(CODE_ROW)}))
+        return self.hole_layout.sensed_rows
 
     @property
     def fitted_holes(self) -> tuple[Hole, ...]:
         """Every hole of those rows."""
-        return tuple(hole for row in self.fitted_rows for hole in holes_of(row, self.board))
+        return self.hole_layout.sensed_holes
 
     def routes(self) -> dict[Hole, Route]:
         """The way to each hole that has a sensor, in the order of the holes."""

@@ -5,9 +5,10 @@ from functools import partial
 
 from mastermind_hw.app.calibration_activity import CalibrationActivity
 from mastermind_hw.app.ticker import Ticker
-from mastermind_hw.controller.calibration_guide import CalibrationGuide
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.language.wording import written
 from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.hands import SimulatedHands
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
@@ -19,10 +20,9 @@ _REMEMBERED = 16
 _made: dict[tuple[str, str, int, str | None], Calibration] = {}
 
 
-def follow(guide: CalibrationGuide, rig: Rig, hands: SimulatedHands | None = None) -> None:
-    """Runs a guide to its end on a modelled console that has no game."""
+def follow(activity: CalibrationActivity, rig: Rig, hands: SimulatedHands | None = None) -> None:
+    """Runs a calibration to its end on a modelled console that has no game."""
     with closing(rig.power_on()) as board:
-        activity = CalibrationActivity(rig.world.settings, guide, say=lambda _: None)
         Ticker(board, activity).run(SimulatedClock(rig), partial((hands or rig.hands).obey, activity))
 
 
@@ -32,16 +32,15 @@ def calibrated(settings: Settings, backend: str, seed: int, pegs: RecordedPegs |
     if key not in _made:
         world = World(settings, seed, pegs)
         world.holes.next_day()
-        rig, guide = build_rig(backend, world), CalibrationGuide(settings, None, world.now)
-        try:
-            follow(guide, rig)
-        finally:
-            rig.close()
-        if not guide.result:
-            why = guide.verdict or f"It got no further than this step: {guide.task.sentence}"
+        store = CalibrationStore()
+        activity = CalibrationActivity(settings, store, world.now)
+        with closing(build_rig(backend, world)) as rig:
+            follow(activity, rig)
+        if not (made := store.load()):
+            why = written()(*activity.task.messages)
             with_what = f" with the pegs of {pegs.path}" if pegs else ""
             raise CheckFailed(f"The simulated console could not be calibrated{with_what}", why)
         if len(_made) >= _REMEMBERED:
             del _made[next(iter(_made))]
-        _made[key] = guide.result
+        _made[key] = made
     return _made[key]

@@ -7,9 +7,9 @@ from math import inf
 from mastermind_hw.app.ticker import Activity
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button, ButtonEdge
+from mastermind_hw.board.pegs import PegTask
 from mastermind_hw.controller.gestures import HOLD
 from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
 from mastermind_hw.simulator.faults import FaultMaker
 from mastermind_hw.simulator.physics.hole_light import Peg
 from mastermind_hw.simulator.physics.part_faults import PartFaults

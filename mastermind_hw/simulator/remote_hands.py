@@ -8,14 +8,20 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from mastermind_hw.app.game_loop import GameLoop
+from mastermind_hw.app.page_hands import Table
+from mastermind_hw.app.view import View
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.inputs import Button
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.controller.gestures import HOLD
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.errors import BadInput, quoted
+from mastermind_hw.language.wording import written
+from mastermind_hw.rules.events import Event
+from mastermind_hw.rules.match import replay
 from mastermind_hw.simulator.faults import FAULTS, Fault
-from mastermind_hw.simulator.rig import Rig
+from mastermind_hw.simulator.page_pegs import PagePegs
+from mastermind_hw.simulator.simulated_console import SimulatedConsole
 
 _HOLD_S = HOLD + 0.15
 _HAND_OVER_S = 0.15  # the console must see `ok` come up first, or it would count towards a page's hold
@@ -26,23 +32,55 @@ class _Arguments(BaseModel):
 
 
 class RemoteHands:
-    """What `web.hands_protocol.PageHands` describes."""
+    """What `app.page_hands.PageHands` describes."""
 
-    def __init__(
-        self, rig: Rig, loop: Callable[[], GameLoop], actions: Mapping[str, Callable[[], None]]
-    ) -> None:
-        """`loop` is called each time, since a power cut replaces it. `actions` take no arguments."""
-        self._hands, self._world, self._loop = rig.hands, rig.world, loop
-        self._actions = {**actions, "mend": rig.hands.mend, "obey": self._obey}
+    def __init__(self, console: SimulatedConsole) -> None:
+        self._console, self._hands, self._world = console, console.hands, console.world
+        self._pegs = PagePegs(console.rig, lambda: replay(console.journal.open_match()))
+        self._actions = {
+            "power-cut": console.power_cut,
+            "forget-calibration": console.store.forget_calibration,
+            "mend": console.hands.mend,
+            "obey": self._obey,
+            "move-code": lambda: self._pegs.move_code(self._view),
+        }
         self._obeying = False
-        self.put = rig.hands.put
+
+    @property
+    def _view(self) -> View:
+        return self._console.loop.view
+
+    @property
+    def setter(self) -> Hashable | None:
+        return self._pegs.setter
+
+    def table(self, page: Hashable) -> Table:
+        world, pegs = self._world, self._pegs.seen_by(page)
+        half = (hole for hole, peg in world.holes.pegs.items() if peg.seating < 1)
+        return Table(
+            pegs,
+            frozenset(hole for hole in half if pegs.get(hole) is not Unclear.HIDDEN),
+            self._pegs.gives_readings(self._view, page),
+            world.chain.leds,
+            world.shield.opening,
+            world.tone,
+            frozenset(world.down),
+            {fault.field: fault.shown(world) for fault in FAULTS.values()},
+        )
+
+    def put(self, page: Hashable, pegs: Mapping[str, str], half: bool) -> None:
+        laid = {self._hole_behind(name): self._console.settings.peg_named(peg) for name, peg in pegs.items()}
+        self._pegs.put(self._view, page, laid, 0.5 if half else 1.0)
+
+    def clear(self, page: Hashable) -> None:
+        self._pegs.clear(self._view, page)
+
+    def keep_out(self, page: Hashable) -> None:
+        self._pegs.keep_out(self._view, page)
 
     def fault_kinds(self) -> list[dict[str, object]]:
         keys = ("do", "field", "part", "setting", "healthy", "most")
         return [{key: getattr(fault, key) for key in keys} for fault in FAULTS.values()]
-
-    def faults(self) -> dict[str, object]:
-        return {fault.field: fault.shown(self._world) for fault in FAULTS.values()}
 
     def action(self, name: str, arguments: Mapping[str, object]) -> Callable[[], None]:
         if name in FAULTS:
@@ -53,8 +91,8 @@ class RemoteHands:
         _Arguments.model_validate(arguments)
         return self._actions[name]
 
-    def sensed_hole(self, name: str) -> Hole:
-        settings = self._loop().settings
+    def _sensed_hole(self, name: str) -> Hole:
+        settings = self._console.settings
         hole = Hole.parse(name, settings.board.size)
         if hole not in settings.sensors.fitted_holes:
             rows = ", ".join("code" if row == CODE_ROW else str(row) for row in settings.sensors.fitted_rows)
@@ -71,15 +109,27 @@ class RemoteHands:
         if how in ("up", "press"):
             self._hands.let_go(buttons, who)
 
-    def step(self) -> bool:
-        loop, finished = self._loop(), False
-        if self._obeying and not (self._hands.obey(loop) and loop.view.task):
+    def step(self, view: View, events: Sequence[Event]) -> None:
+        loop = self._console.loop
+        if self._obeying and not (self._hands.obey(loop) and view.task):
             self._stop_obeying()
-            finished = not loop.view.task
-            if not finished:  # a step cannot be done, as with a dead sensor
+            if view.task:  # a step cannot be done, as with a dead sensor
                 loop.take_short_cut(ShortCut.GIVE_UP)
+            else:
+                self._hands.clear()
+        self._pegs.step(view, events)
         self._hands.carry_on()
-        return finished
+
+    def _hole_behind(self, name: str) -> Hole:
+        """The physical hole for one that the page draws. In a calibration it draws the physical rows."""
+        view, layout = self._view, self._console.settings.layout
+        if view.task:
+            return self._sensed_hole(name)
+        row, place = Hole.parse(name, layout.size)
+        is_guessed_at = view.status.match and view.status.match.code_is_locked and not view.status.moving_code
+        if row == CODE_ROW and layout.code_in_row and is_guessed_at:
+            raise BadInput(written().of("refused.behind-shield"))
+        return Hole(layout.physical_row(row), place)
 
     def _set_fault(self, fault: Fault, arguments: BaseModel) -> None:
         parts = [getattr(arguments, fault.part)] if fault.part else []
@@ -93,10 +143,10 @@ class RemoteHands:
         faulty = chain(
             holes.dead, faults.frozen, faults.clock_held, faults.lamps, faults.dust, *faults.swapped
         )
-        return next((hole for hole in faulty if str(hole) == name), None) or self.sensed_hole(name)
+        return next((hole for hole in faulty if str(hole) == name), None) or self._sensed_hole(name)
 
     def _obey(self) -> None:
-        if not self._loop().view.task:
+        if not self._view.task:
             raise BadInput("No calibration is under way", "Start one first.")
         self._obeying = True
 

@@ -39,7 +39,7 @@ class SimSensors:
         light = self._world.holes.mean_light(ended - INTEGRATION, ended)
         counts = light * GAINS[self._exposure] + self._noise.normal(0, NOISE, light.shape)
         dead = ~self._fitted
-        for hole in self._world.holes.dead | self._world.holes.faults.clock_held:
+        for hole in self._world.holes.silent | self._world.holes.faults.clock_held:
             dead[hole.slot] = True
         # A free-running sensor does not tell where in its cycle it is, so two periods is all that is known.
         began = now - 2 * INTEGRATION

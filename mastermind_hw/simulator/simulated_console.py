@@ -19,12 +19,12 @@ from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import slots_of
 from mastermind_hw.board.inputs import Inputs
 from mastermind_hw.board.protocols import Board
+from mastermind_hw.sensing.source import PegSource
 from mastermind_hw.settings.colours import as_hex
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
-from mastermind_hw.simulator.remote_hands import RemoteHands
 from mastermind_hw.simulator.rig import Rig, SimulatedClock, build_rig
 from mastermind_hw.simulator.store import SimulatorStore, SimulatorStoreOnDisk, bare_world
 
@@ -33,6 +33,7 @@ class ModelledConsole(Console):
     """A simulated console with no game on it. Its own hands do what an activity asks for."""
 
     simulated = True
+    rig: Rig
 
     def __init__(self, settings: Settings, rig: Rig, store: SimulatorStore) -> None:
         super().__init__(settings, SimulatedClock(rig))
@@ -40,8 +41,7 @@ class ModelledConsole(Console):
         self.store = store
         self.calibrations = store.calibrations
         self.closing.callback(store.close)
-        if store.folder:
-            self.folder = store.folder
+        self.state_dir = store.folder
         self.load_preferences(store.preferences)
 
     def run(self, activity: Activity) -> None:
@@ -91,11 +91,15 @@ class SimulatedConsole(ModelledConsole):
         time_of_day: Callable[[], time] | None = None,
         rig: Callable[[World], Rig] | None = None,  # in the place of the backend's own model
         pegs: RecordedPegs | None = None,  # in the place of the model's own
+        source: Callable[[World], PegSource] | None = None,  # in the place of the colour sensors
     ) -> None:
         store = store or SimulatorStore()
         world = store.open_world(settings, seed, pegs)
-        store.ensure_calibration(settings, lambda: calibrated(settings, backend, world.seed, pegs))
+        if not source:
+            store.ensure_calibration(settings, lambda: calibrated(settings, backend, world.seed, pegs))
         super().__init__(settings, rig(world) if rig else build_rig(backend, world), store)
+        if source:
+            self.make_source = lambda *_: source(world)
         self._thinker, self._time_of_day = thinker or Thinker(), time_of_day
         self._chance = chance or Random(seed)
         self.now = self._skipped = 0.0
@@ -113,12 +117,11 @@ class SimulatedConsole(ModelledConsole):
         self.board: Board = _SkippingBoard(self.rig.power_on(), self.world)
         dependencies = LoopDependencies(
             self.journal,
-            self.calibrations,
+            self._open_source(self.journal, isinstance(self._thinker, BackgroundThinker)),
             self._thinker,
             self._chance,
             self._time_of_day,
             observers=self.observers,
-            recorder=self._open_recorder(self.journal, isinstance(self._thinker, BackgroundThinker)),
         )
         self.loop = GameLoop(self.settings, dependencies, self.now)
         self.ticker = Ticker(self.board, self.loop)
@@ -148,11 +151,6 @@ class SimulatedConsole(ModelledConsole):
         self.rig.cut_power()
         self.load_preferences(self.store.preferences)
         self._boot()
-
-    def remote_hands(self) -> RemoteHands:
-        """For a page."""
-        actions = {"power-cut": self.power_cut, "forget-calibration": self.store.forget_calibration}
-        return RemoteHands(self.rig, lambda: self.loop, actions)
 
     def fields(self) -> dict[str, Any]:
         """The state as `show` prints it."""

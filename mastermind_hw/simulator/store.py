@@ -15,11 +15,12 @@ from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import BRIGHTEST_ROOM, Button
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
-from mastermind_hw.storage.calibration_file import CalibrationFile, CalibrationStore
+from mastermind_hw.storage.calibration_file import CalibrationFile
 from mastermind_hw.storage.documents import Document, set_aside
 from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
@@ -80,18 +81,18 @@ class _CalibrationForPegs(CalibrationFile):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.made_with: str | None = None  # the digest of a `--pegs` file, or None for the model's own pegs
-        self.in_use: str | None = None
+        self.pegs_in_use: str | None = None
 
     def load(self) -> Calibration | None:
-        return super().load() if self.made_with == self.in_use else None
+        return super().load() if self.made_with == self.pegs_in_use else None
 
     def save(self, calibration: Calibration) -> bool:
         former = self.made_with
-        if former == self.in_use:
+        if former == self.pegs_in_use:
             return super().save(calibration)
         # Two files change. A kill between them must not leave a calibration labelled with the wrong pegs.
         saved = self._label(_UNKNOWN_PEGS) and super().save(calibration)
-        self._label(self.in_use if saved else former)
+        self._label(self.pegs_in_use if saved else former)
         return saved
 
     def _label(self, digest: str | None) -> bool:
@@ -164,9 +165,9 @@ class SimulatorStoreOnDisk(SimulatorStore):
             set_aside(self._file.path)  # the calibration fits only the sensors of the damaged board
         board = stored or _Board(seed=seed)
         world = board.bare_world(settings, pegs)
-        self._file.in_use = pegs.digest if pegs else None
-        self._file.made_with = board.recorded_pegs if self._file.path.exists() else self._file.in_use
-        if self._file.made_with != self._file.in_use:
+        self._file.pegs_in_use = pegs.digest if pegs else None
+        self._file.made_with = board.recorded_pegs if self._file.path.exists() else self._file.pegs_in_use
+        if self._file.made_with != self._file.pegs_in_use:
             log.warning(
                 "The calibration in %s was made with other pegs than %s. "
                 "It is kept, and is not checked or used, until a new one replaces it.",

@@ -9,8 +9,8 @@ from rich.text import Text
 
 from mastermind_hw.board.frame import BLACK, RGB
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of, slots_of
-from mastermind_hw.controller.messages.prompts import minutes
 from mastermind_hw.errors import ConsoleError
+from mastermind_hw.language.display import minutes
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.colours import as_hex, initials
 from mastermind_hw.simulator.scenario.actions import Hands
@@ -53,8 +53,8 @@ def _code_row(console: SimulatedConsole) -> Text:
 
 def _hides_the_code(console: SimulatedConsole, row: int) -> bool:
     """Whoever is at the terminal is the Codemaker while the code is being set, and the Codebreaker after."""
-    status, physical_row = console.loop.view.status, console.settings.sensors.physical_row
-    covered = console.world.shield.state == "closed" if status.code_row == CODE_ROW else status.code_in_row
+    status, physical_row = console.loop.view.status, console.settings.layout.physical_row
+    covered = console.world.shield.state == "closed" if status.code_row == CODE_ROW else status.moving_code
     locked = status.match is not None and status.match.code_is_locked
     return covered and locked and physical_row(row) == physical_row(CODE_ROW)
 
@@ -71,7 +71,7 @@ def _pegs(console: SimulatedConsole, row: int) -> Text:
         peg = console.world.holes.pegs.get(hole)
         return _chip(console, peg.colour, peg.seating < 1) if peg else Text(" · ", "dim")
 
-    holes = holes_of(console.settings.sensors.physical_row(row), console.settings.board.size)
+    holes = holes_of(console.settings.layout.physical_row(row), console.settings.board.size)
     return Text(" ▒ " * len(holes), "dim") if _hides_the_code(console, row) else Text().join(map(one, holes))
 
 

@@ -1,7 +1,6 @@
 from math import ceil
 
 from mastermind_hw.app.clock import TICK
-from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 
 # A frame takes a tick or two to cross the bridge, so a jump keeps this far from what comes before and after.
@@ -48,8 +47,4 @@ class TimeSkipper:
         view = console.loop.view
         if view.status.alert and view.status.alert.notice == "link-lost":
             return True
-        sight = view.sight
-        if Unclear.MOVING in sight.seen:
-            return False
-        unread = (sight.confirmed < self._stirred_at).nonzero()[0]
-        return all(sight.seen[slot] is Unclear.DEAD for slot in unread.tolist())
+        return console.loop.has_settled(self._stirred_at)

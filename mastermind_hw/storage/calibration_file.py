@@ -11,47 +11,16 @@ from mastermind_hw.board.frame import EXPOSURES
 from mastermind_hw.board.holes import ALL_HOLES, PLACES, Hole
 from mastermind_hw.board.pegs import Doubt, Symptom
 from mastermind_hw.errors import BadInput, CheckFailed, ConsoleError
-from mastermind_hw.sensing.optical.calibration.result import Build, Calibration, Sample
+from mastermind_hw.sensing.optical.calibration.result import FORMAT, Build, Calibration, Sample
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
 from mastermind_hw.storage.atomic_files import make_folder, replace_file
 from mastermind_hw.storage.calibration_picture import picture_of
 from mastermind_hw.storage.documents import Document
 
-VERSION = 1
-
 log = logging.getLogger(__name__)
 
 _Amount = Annotated[float, Field(gt=1e-6, lt=1e9)]
-
-
-class CalibrationStore:
-    """Holds a calibration. This one does so only as long as the program runs; see `CalibrationFile`."""
-
-    def __init__(self, calibration: Calibration | None = None) -> None:
-        self._calibration = calibration
-        self._doubts: tuple[Doubt, ...] = ()
-
-    def load(self) -> Calibration | None:
-        return self._calibration
-
-    def save(self, calibration: Calibration) -> bool:
-        """False if it could not be kept; the former one then stays. A new one ends every doubt."""
-        self._calibration, self._doubts = calibration, ()
-        return True
-
-    def show_refused(self, measured: Calibration) -> bool:
-        """Leave a picture of why a calibration was refused; False if there is none."""
-        return False
-
-    def forget(self) -> None:
-        self._calibration = None
-
-    def load_doubts(self) -> tuple[Doubt, ...]:
-        """They outlast a power cut, because a peg that went in meanwhile may hide what was wrong."""
-        return self._doubts
-
-    def save_doubts(self, doubts: tuple[Doubt, ...]) -> None:
-        self._doubts = doubts
 
 
 class StoredCalibration(BaseModel):
@@ -59,7 +28,7 @@ class StoredCalibration(BaseModel):
 
     model_config = ConfigDict(allow_inf_nan=False)
 
-    version: Annotated[int, Field(ge=VERSION, le=VERSION)]
+    version: Annotated[int, Field(ge=FORMAT, le=FORMAT)]
     colours: Annotated[tuple[str, ...], Field(min_length=2)]
     rows: tuple[int, ...]
     sensor: str
@@ -111,20 +80,8 @@ class StoredDoubts(BaseModel):
         return self
 
 
-CALIBRATION = Document("calibration.json", StoredCalibration, "Calibrate again.", 0o666, VERSION)
+CALIBRATION = Document("calibration.json", StoredCalibration, "Calibrate again.", 0o666, FORMAT)
 DOUBTS = Document("calibration.doubts.json", StoredDoubts, "Every hole is judged afresh.")
-
-
-def stored_form(calibration: Calibration) -> dict[str, object]:
-    return {
-        "version": VERSION,
-        **calibration.build._asdict(),
-        "exposure": calibration.exposure,
-        "empties": {str(hole): counts for hole, counts in calibration.empties},
-        "samples": [(str(hole), colour, level) for hole, colour, level in calibration.samples],
-        "leaks": {str(hole): share for hole, share in calibration.leaks},
-        "weakened": {str(hole): level for hole, level in calibration.weakened},
-    }
 
 
 def read_calibration(path: Path) -> Calibration:
@@ -153,7 +110,7 @@ class CalibrationFile(CalibrationStore):
 
     def save(self, calibration: Calibration) -> bool:
         try:
-            CALIBRATION.write(self.path, stored_form(calibration))
+            CALIBRATION.write(self.path, calibration.stored_form())
         except OSError as error:
             log.warning("%s: the calibration cannot be saved: %s.", self.path, error.strerror)
             return False

@@ -6,6 +6,7 @@ from textwrap import wrap
 
 import numpy as np
 
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.calibration.separation import COMFORTABLE, TOO_CLOSE, pairs_of, verdict_on
@@ -65,14 +66,21 @@ def _bars(calibration: Calibration) -> Iterator[str]:
         y = _TOP + 16 + place * 46
         fill = "#c62828" if pair.apart < TOO_CLOSE else "#e09a00" if pair.apart < COMFORTABLE else "#2e7d4f"
         yield _text(
-            _BARS_AT, y, f"{pair}: {pair.apart:.1f}" + (", too close" if pair.apart < TOO_CLOSE else "")
+            _BARS_AT,
+            y,
+            f"{written().pair(pair.symbols)}: {pair.apart:.1f}"
+            + (", too close" if pair.apart < TOO_CLOSE else ""),
         )
         yield f'<path d="M{_BARS_AT} {y + 13}h{pair.apart * scale:.1f}" stroke="{fill}" stroke-width="12"/>'
         yield f'<path d="M{_BARS_AT + TOO_CLOSE * scale:.1f} {y + 4}v18" stroke="{_INK}" stroke-width="2"/>'
 
 
 def picture_of(calibration: Calibration) -> str:
-    verdict, width, height = verdict_on(calibration), _BARS_AT + _BAR_WIDTH + 30, _TOP + _MAP + 20
+    verdict, width, height = (
+        written()(*verdict_on(calibration).messages),
+        _BARS_AT + _BAR_WIDTH + 30,
+        _TOP + _MAP + 20,
+    )
     lines = wrap(verdict, 105, max_lines=2)
     return "\n".join(
         [

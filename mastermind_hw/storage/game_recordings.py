@@ -13,6 +13,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PlainSeriali
 from mastermind_hw.board.holes import HOLE_COUNT
 from mastermind_hw.board.inputs import Button, Flags
 from mastermind_hw.rules.events import Event, GameStarted, MatchStarted
+from mastermind_hw.rules.match import apply, replay
+from mastermind_hw.rules.referee import allows, awaits_a_move
 from mastermind_hw.sensing.optical.count_changes import CountChanges
 from mastermind_hw.sensing.optical.memory import TrackerMemory
 from mastermind_hw.settings.board import BoardSettings
@@ -24,14 +26,15 @@ from mastermind_hw.settings.unattended import HallwaySettings
 from mastermind_hw.storage.calibration_file import StoredCalibration, StoredDoubts
 from mastermind_hw.storage.journal.records import event_from, fields_of
 
-VERSION = 1
-STEPS_A_SECOND = 10_000  # every time and age is a whole number of these
+VERSION = 2
 
 Line = dict[str, Any]
 _Steps = Annotated[int, Field(gt=-(10**15), lt=10**15)]
 _Count = Annotated[float, Field(gt=-1e9, lt=1e9)]
 _Slot = Annotated[int, Field(ge=0, lt=HOLE_COUNT)]
 _Holes = Annotated[str, Field(pattern="^[0-9a-f]{1,17}$")]  # a bit for each slot
+_HoleName = Annotated[str, Field(pattern=r"^(code|[1-9]|1[0-2])\.[1-5]$")]
+_SeenText = Annotated[str, Field(pattern=r"^([^?].{0,99}|\?(moving|unsure|dead))$")]
 _Event = Annotated[Event, BeforeValidator(event_from), PlainSerializer(fields_of)]
 
 
@@ -60,17 +63,22 @@ class PlaySettings(_Strict):
 class Beginning(_Strict):
     """All that was in force when a recording began."""
 
-    version: Literal[1]
+    version: Literal[1, 2]
     match: int  # its number in the history
     began: Literal[
-        "with the game", "at the lock", "at power-on", "after a calibration", "when it was taken up again"
+        "with the game",
+        "at the lock",
+        "at power-on",
+        "after a calibration",
+        "when it was taken up again",
+        "when the code's row was clear",
     ]
     date: str
     at: _Steps
     backend: str
     settings: PlaySettings
-    calibration: StoredCalibration
-    doubts: StoredDoubts
+    calibration: StoredCalibration | None = None  # None from a source of pegs that has no counts
+    doubts: StoredDoubts = StoredDoubts(doubts=())
     events: list[_Event]  # the match's terms, and this game so far
     requests: list[str]  # from the page or a program, since the last recording
 
@@ -80,7 +88,8 @@ class Beginning(_Strict):
         if not (isinstance(started, MatchStarted) and isinstance(game, GameStarted)):
             raise ValueError("no game has started")
         settings = self.settings.as_settings()
-        if started.terms.board != settings.board.size or not self.calibration.as_calibration().fits(settings):
+        fits = not self.calibration or self.calibration.as_calibration().fits(settings)
+        if started.terms.board != settings.board.size or not fits:
             raise ValueError("the match or the calibration is for another console")
         return self
 
@@ -97,6 +106,7 @@ class Moment(_Strict):
     off: list[tuple[_Steps, _Holes]] = []  # with the lamp off, or at another exposure if it cannot be
     counts: list[tuple[_Slot, _Count, _Count, _Count, _Count]] = []
     changes: tuple[_Holes, list[_Count]] | None = None  # in the state folder, in place of `counts`
+    pegs: dict[_HoleName, _SeenText] = {}  # those that changed, from a source that has no counts
     edges: list[tuple[Button, bool, _Steps]] = []
     dead: _Holes | None = None
     saturation: _Count | None = None
@@ -108,8 +118,8 @@ class Moment(_Strict):
     # What the console made of it.
     events: list[_Event] = []
     notice: str | None = None
-    under_shield: Literal["nothing", "movement", "pegs"] | None = None  # but for a person's locked code
-    crossed: _Holes | None = None  # found to be on the cables of holes under the shield
+    concealed: _Holes | None = None  # a report has no reading of these
+    crossed: _Holes | None = None  # format 1's word for guess holes that were found on the code's cables
 
 
 class GameRecording(NamedTuple):
@@ -122,6 +132,19 @@ class GameRecording(NamedTuple):
     def events(self) -> list[Event]:
         """From the game's start."""
         return [*self.beginning.events, *(event for moment in self.moments for event in moment.events)]
+
+    def could_be_played(self) -> bool:
+        """Whether the rules allow its events. A report comes from elsewhere, and may have been edited."""
+        started, game, *events = self.events
+        match = replay([started, game])
+        if not (match and match.game.maker in (1, 2) and all(map(str.isprintable, match.terms.colours))):
+            return False
+        for event in events:
+            if not allows(match, event):
+                return False
+            match = apply(match, event)
+        begins_with = replay(self.beginning.events)
+        return bool(begins_with and awaits_a_move(begins_with))
 
     def timed(self) -> Iterator[tuple[int, Moment]]:
         at = self.beginning.at
@@ -149,14 +172,6 @@ def decoded(lines: Iterable[bytes]) -> GameRecording:
 
 def encoded_line(line: Line) -> bytes:
     return json.dumps(line, separators=(",", ":")).encode() + b"\n"
-
-
-def in_steps(seconds: float) -> int:
-    return round(seconds * STEPS_A_SECOND)
-
-
-def packed_holes(slots: Iterable[int]) -> str:
-    return f"{sum(1 << slot for slot in slots):x}"
 
 
 def unpacked_holes(packed: str) -> Flags:

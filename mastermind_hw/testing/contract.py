@@ -88,8 +88,10 @@ class BoardContract:
             else:
                 settings = parse_settings(self.config, backend=self.backend)
             with self.open_console(settings, tmp_path) as console:
-                if console.unfinished:
-                    raise BadInput("A game is unfinished", "Finish it, or abandon it.")
+                if console.secret:
+                    raise BadInput(
+                        "A game is unfinished", "Finish it, or run `mastermind doctor --give-up-match`."
+                    )
                 yield console
         except ConsoleError as error:
             if error.__cause__:  # the backend's own, whose traceback its author wants

@@ -8,15 +8,15 @@ from contextlib import suppress
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
+from mastermind_hw.app.page_hands import PageKey
 from mastermind_hw.app.preference_keeper import PreferencesInForce
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.web import limits, messages, requests
-from mastermind_hw.web.code_setter import PageKey
+from mastermind_hw.web.audience import Snapshot
 from mastermind_hw.web.form_answers import BadField
 from mastermind_hw.web.loop_gateway import LoopGateway
 from mastermind_hw.web.message_types import AnswerMessage
 from mastermind_hw.web.preference_form import preferences_message
-from mastermind_hw.web.secrecy import Snapshot
 
 _READINGS_EVERY = 0.25
 _KEY = re.compile(r"[A-Za-z0-9_-]{16,64}")

@@ -9,6 +9,7 @@ from functools import lru_cache
 from aiohttp import web
 
 from mastermind_hw.errors import ConsoleError
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.match import Match
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.separation import TOO_CLOSE, pairs_of, verdict_on
@@ -84,7 +85,7 @@ class HistoryApi:
     async def _latest_game(self, request: web.Request) -> web.Response:
         """Reads the snapshot, because the journal may lack this game when the disk is full."""
         latest = self._gateway.latest
-        match = None if isinstance(latest, str) else latest.status.match
+        match = None if isinstance(latest, str) else latest.view.status.match
         if not (match and match.game.result):
             return _refusal(404, "No game has just ended. Earlier ones are in the history.")
         alone = PastMatch(0, _UNDATED, None, Match(match.terms, match.game))
@@ -94,14 +95,14 @@ class HistoryApi:
         return await self._answer(lambda: {"players": list(map(player_data, self._history.players()))})
 
     async def _colours(self, request: web.Request) -> web.Response:
-        if not (calibration := self._gateway.refused or self._gateway.calibration):
+        if not (calibration := self._gateway.calibrations.refused or self._gateway.calibrations.in_use):
             return _refusal(404, _UNCALIBRATED)
         drawn = await asyncio.wrap_future(self._reader.submit(picture_of, calibration))
         return web.Response(text=drawn, content_type="image/svg+xml")
 
     async def _closest_colours(self, request: web.Request) -> web.Response:
-        refused = self._gateway.refused
-        if not (calibration := refused or self._gateway.calibration):
+        refused = self._gateway.calibrations.refused
+        if not (calibration := refused or self._gateway.calibrations.in_use):
             return _refusal(404, _UNCALIBRATED)
 
         def read() -> Data:
@@ -110,7 +111,7 @@ class HistoryApi:
             against_empty = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= TOO_CLOSE][2:]
             closest = [pair for pair in pairs if pair not in against_empty][:_PAIRS_LISTED]
             return {
-                "verdict": verdict_on(calibration),
+                "verdict": written()(*verdict_on(calibration).messages),
                 "refused": refused is not None,
                 "least": TOO_CLOSE,
                 "pairs": [

@@ -93,7 +93,7 @@ class HoleReading(TypedDict):
     """What one sensor reads."""
 
     seen: str
-    counts: list[int] | None
+    counts: Sequence[int] | None
     sureness: float | None
 
 

@@ -2,29 +2,31 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict
-from math import ceil, isnan
+from math import ceil
 from typing import cast
 
+from mastermind_hw.app.page_hands import PageHands
 from mastermind_hw.board.frame import Leds, Shield
-from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, Hole, slots_of
+from mastermind_hw.board.holes import CODE_ROW, Hole, slots_of
+from mastermind_hw.board.pegs import Measurement, PegTask, Unclear, seen_as_text
 from mastermind_hw.controller.gestures import HOLD
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
 from mastermind_hw.settings.colours import as_hex, initials, looks_of
 from mastermind_hw.settings.leds import LedSettings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.web import offers, page_rows
+from mastermind_hw.web.audience import Snapshot
 from mastermind_hw.web.form import match_form
-from mastermind_hw.web.hands_protocol import PageHands
 from mastermind_hw.web.message_types import (
     CalibrationProgress,
     FaultMessage,
     HelloMessage,
+    HoleReading,
     ReadingsMessage,
     StateMessage,
 )
-from mastermind_hw.web.secrecy import Snapshot
 
 PROTOCOL = 1
 
@@ -54,14 +56,17 @@ def fault(sentence: str) -> FaultMessage:
 
 
 def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
-    status, simulated, task = snapshot.status, snapshot.simulated, snapshot.task
+    view, simulated = snapshot.view, snapshot.table
+    status, task = view.status, view.task
     board, drawn = settings.board.size, page_rows.drawn_at(status, settings)
     other_board = page_rows.is_for_another_board(status, settings)
     leds = (
-        _as_the_eye_sees(simulated.duties, settings.leds) if simulated and simulated.duties else snapshot.leds
+        _as_the_eye_sees(simulated.duties, settings.leds)
+        if simulated and simulated.duties
+        else view.scene.leds
     )
     colours = [as_hex(colour) for colour in leds]
-    pegs, wanted = page_rows.pegs_by_row(snapshot, settings, drawn), page_rows.wanted_pegs(snapshot, settings)
+    pegs, wanted = page_rows.pegs_by_row(snapshot, settings, drawn), page_rows.wanted_pegs(view, settings)
     moving_code = page_rows.is_moving_the_code(status, settings)
     short_cuts = offers.short_cuts_on_offer(status, settings, has_hands=bool(simulated))
     clears = offers.what_clearing_takes(status, moving_code, other_board) if simulated else None
@@ -84,7 +89,7 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
         "leds": [colours[slots_of(row, board)] for row in range(1, board.rows + 1)],
         "keys_dark": bool(status.alert and status.alert.notice.row.place == "middle"),
         "opening": _opening(snapshot) if settings.shield.fitted else None,
-        "tone": simulated.tone if simulated else snapshot.tone,
+        "tone": simulated.tone if simulated else view.scene.tone,
         "holds": [offers.LEAVE] if other_board else offers.holds_on_offer(status, settings.public),
         "short_cuts": short_cuts,
         "insist": offers.insisting_in_words(status),
@@ -93,39 +98,33 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
         "to_move": offers.to_move(status, moving_code),
         "clears": clears,
         "takes_back": offers.what_is_taken_back(status),
-        "turn": status.turn,
+        "turn": view.turn,
         "answering_ok": bool(simulated) and (status.answering_ok or bool(task and not task.waiting)),
         "may_calibrate": status.phase is Phase.MENU or offers.needs_calibrating(status),
         "calibrated": status.calibrated,
         "calibration": _progress(task) if task else None,
-        "verdict": snapshot.verdict,
+        "verdict": written()(*view.verdict),
         "standing": list(status.match.standing) if status.match else [0, 0],
         "refused": snapshot.refused,
         "simulator": None,
     }
     if simulated:
         half = _as_drawn(simulated.half_seated, drawn, board)
-        message["simulator"] = {"down": sorted(simulated.down), "half": half, **snapshot.faults}
-    return cast(StateMessage, {**snapshot.fields, **message})
+        message["simulator"] = {"down": sorted(simulated.down), "half": half, **simulated.faults}
+    return cast(StateMessage, {**view.fields(), **message})
 
 
 def readings(snapshot: Snapshot, settings: Settings) -> ReadingsMessage:
-    fitted = set(settings.sensors.fitted_holes)
-    measured = zip(
-        ALL_HOLES, snapshot.seen, snapshot.counts.tolist(), snapshot.sureness.tolist(), strict=True
-    )
-    return {
-        "type": "readings",
-        "holes": {
-            str(hole): {
-                "seen": seen,
-                "counts": None if isnan(counts[0]) else [round(count) for count in counts],
-                "sureness": None if isnan(sureness) else round(sureness, 2),
-            }
-            for hole, seen, counts, sureness in measured
-            if hole in fitted
-        },
-    }
+    board, table = snapshot.view.board, snapshot.table
+    measured = board.measurements() if not table or table.gives_readings else {}
+    holes: dict[str, HoleReading] = {}
+    for hole, seen in board.seen.items():
+        is_hidden = table and not table.gives_readings and hole in settings.layout.code_holes
+        if is_hidden and seen is not Unclear.DEAD:
+            seen = Unclear.HIDDEN
+        seen, counts, sureness = measured.get(hole, Measurement(seen, None, None))
+        holes[str(hole)] = {"seen": seen_as_text(seen), "counts": counts, "sureness": sureness}
+    return {"type": "readings", "holes": holes}
 
 
 def _own_colour(name: str, settings: Settings) -> str | None:
@@ -134,8 +133,8 @@ def _own_colour(name: str, settings: Settings) -> str | None:
 
 
 def _opening(snapshot: Snapshot) -> float:
-    simulated = snapshot.simulated
-    return round(simulated.opening, 2) if simulated else float(snapshot.status.shield is Shield.OPEN)
+    simulated = snapshot.table
+    return round(simulated.opening, 2) if simulated else float(snapshot.view.status.shield is Shield.OPEN)
 
 
 def _progress(task: PegTask) -> CalibrationProgress:

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from mastermind_hw.board.holes import Hole
+from mastermind_hw.board.pegs import PegTask
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.controller.status import Status
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.sensing.optical.calibration.plan import PegTask
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.web.page_rows import is_for_another_board, is_moving_the_code, row_number
-from mastermind_hw.web.secrecy import HIDDEN
+from mastermind_hw.web.page_rows import HIDDEN, is_for_another_board, is_moving_the_code, row_number
 
 
 class Hold(TypedDict):
@@ -72,7 +72,7 @@ def insisting_in_words(status: Status) -> str | None:
     if ShortCut.INSIST not in status.short_cuts or not status.alert:
         return None
     notice = status.alert.notice
-    return "The code has gone" if notice is Notice.MOVE_THE_CODE else notice.row.insist or None
+    return written().of(f"insist.{notice}") if notice.row.insist or notice is Notice.MOVE_THE_CODE else None
 
 
 def needs_calibrating(status: Status) -> bool:

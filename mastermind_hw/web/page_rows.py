@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of, slots_of
+from mastermind_hw.app.view import View
+from mastermind_hw.board.holes import CODE_ROW, holes_of
+from mastermind_hw.board.pegs import Unclear, seen_as_text
 from mastermind_hw.controller.status import Status
-from mastermind_hw.errors import BadInput
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.web.secrecy import HIDDEN, Snapshot
+from mastermind_hw.web.audience import Snapshot
 
+HIDDEN = seen_as_text(Unclear.HIDDEN)
 _ROWS_ON_SHOW = (Phase.GUESS, Phase.KEYS, Phase.REVEAL)
 
 
@@ -21,15 +23,7 @@ def is_for_another_board(status: Status, settings: Settings) -> bool:
 
 def is_moving_the_code(status: Status, settings: Settings) -> bool:
     """Whether a locked code still lies in a guess row. The notice cannot tell, as a pause replaces it."""
-    return status.code_in_row and status.phase is Phase.GUESS and not is_for_another_board(status, settings)
-
-
-def hole_behind(status: Status, settings: Settings, name: str) -> Hole:
-    """The physical hole for one that the page draws."""
-    row, place = Hole.parse(name, settings.board.size)
-    if row == CODE_ROW != status.code_row and not status.code_in_row:
-        raise BadInput("The code is behind the shield, and stays there until the reveal.")
-    return Hole(settings.sensors.physical_row(row), place)
+    return status.moving_code and status.phase is Phase.GUESS and not is_for_another_board(status, settings)
 
 
 def drawn_at(status: Status, settings: Settings) -> dict[int, int]:
@@ -41,16 +35,19 @@ def drawn_at(status: Status, settings: Settings) -> dict[int, int]:
         reached = status.match.game.row - (status.phase is Phase.REVEAL)
     drawn: dict[int, int] = {}
     for row in _page_rows(settings):
-        physical = settings.sensors.physical_row(row)
+        physical = settings.layout.physical_row(row)
         if row <= reached or physical not in drawn:
             drawn[physical] = row
     return drawn
 
 
 def pegs_by_row(snapshot: Snapshot, settings: Settings, drawn: dict[int, int]) -> list[Sequence[str]]:
-    board, pegs = settings.board.size, snapshot.simulated.pegs if snapshot.simulated else snapshot.seen
-    rows: dict[int, Sequence[str]] = {row: pegs[slots_of(physical, board)] for physical, row in drawn.items()}
-    if CODE_ROW not in rows and (code := _behind_the_shield(snapshot, settings)):
+    board, pegs = settings.board.size, snapshot.table.pegs if snapshot.table else snapshot.view.board.seen
+    rows: dict[int, Sequence[str]] = {
+        row: [seen_as_text(pegs[hole]) for hole in holes_of(physical, board)]
+        for physical, row in drawn.items()
+    }
+    if CODE_ROW not in rows and (code := _behind_the_shield(snapshot.view, settings)):
         rows[CODE_ROW] = code
     return [rows.get(row, [EMPTY] * board.holes) for row in _page_rows(settings)]
 
@@ -62,14 +59,14 @@ def played_rows(status: Status, settings: Settings) -> list[Sequence[str] | None
     return [row.guess if row else None for row in status.match.game.rows]
 
 
-def wanted_pegs(snapshot: Snapshot, settings: Settings) -> dict[str, str]:
+def wanted_pegs(view: View, settings: Settings) -> dict[str, str]:
     """What the console asks for: the computer's guess, a hint, or a step of the calibration."""
-    if snapshot.task:
-        return {str(hole): colour for hole, colour in snapshot.task.pegs.items()}
-    if (suggested := snapshot.fields["suggested"]) and _shows_rows(snapshot.status, settings):
-        holes = holes_of(snapshot.fields["row"], settings.board.size)
-        return dict(zip(map(str, holes), suggested, strict=True))
-    return {}
+    if view.task:
+        return {str(hole): colour for hole, colour in view.task.pegs.items()}
+    game = view.status.match.game if view.status.match and _shows_rows(view.status, settings) else None
+    if not (game and game.suggestion) or view.status.phase is Phase.REVEAL:
+        return {}
+    return dict(zip(map(str, holes_of(game.row, settings.board.size)), game.suggestion.guess, strict=True))
 
 
 def row_number(row: int, settings: Settings) -> int:
@@ -85,12 +82,11 @@ def _shows_rows(status: Status, settings: Settings) -> bool:
     return status.phase in _ROWS_ON_SHOW and not is_for_another_board(status, settings)
 
 
-def _behind_the_shield(snapshot: Snapshot, settings: Settings) -> Sequence[str] | None:
+def _behind_the_shield(view: View, settings: Settings) -> Sequence[str] | None:
     """For a shield without sensors, the page draws the match's own code."""
-    status = snapshot.status
-    if not status.match or status.match.terms.board != settings.board.size:
+    status, match = view.status, view.status.match
+    if not match or match.terms.board != settings.board.size:
         return None
-    if status.match.code_is_locked and not status.code_in_row:
+    if match.code_is_locked and not status.moving_code:
         return [HIDDEN] * settings.board.holes
-    code: list[str] | None = snapshot.fields["code"]
-    return code
+    return match.game.code if status.phase is Phase.REVEAL else None

@@ -82,12 +82,6 @@ class ClearRequest(_Request):
     turn: str | None = None
 
 
-class MoveCodeRequest(_Request):
-    """Move a locked code from its simulated row to behind the shield."""
-
-    do: Literal["move-code"]
-
-
 class ActionRequest(_Request):
     """Any other request, such as a fault. The simulator knows these, and checks their arguments."""
 
@@ -96,7 +90,7 @@ class ActionRequest(_Request):
     do: str
 
 
-HandsRequest = PutRequest | ClearRequest | PushRequest | MoveCodeRequest
+HandsRequest = PutRequest | ClearRequest | PushRequest
 _Known = StartRequest | CalibrateRequest | ShortCutRequest | PreferRequest | ChooseRequest | HandsRequest
 LoopRequest = _Known | ActionRequest
 Request = WatchRequest | LoopRequest

@@ -12,10 +12,10 @@ from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.app.ticker import Ticker
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT
-from mastermind_hw.board.pegs import Sight
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.storage.calibration_file import CalibrationStore
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.source import Sight
 from mastermind_hw.storage.journal import Journal
 from tests.controller.steps import CODE, lock, play
 from tests.service.supervisor import Supervised

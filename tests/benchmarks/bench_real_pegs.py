@@ -141,7 +141,7 @@ class Players:
     def reseat(self, name):
         """An empty hole that is objected to gets a peg for a moment."""
         hole = Hole.parse(name)
-        peg = self.hands.world.holes.pegs.get(hole._replace(row=self.settings.sensors.physical_row(hole.row)))
+        peg = self.hands.world.holes.pegs.get(hole._replace(row=self.settings.layout.physical_row(hole.row)))
         if not peg:
             self.hands.put(name, self.settings.colours[0])
         self.hands.take(name)

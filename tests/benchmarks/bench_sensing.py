@@ -12,9 +12,10 @@ import click
 import numpy as np
 
 from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT, KEY_COUNT
-from mastermind_hw.board.pegs import Attention, Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.palette import brightness_and_tint
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.optics import CAREFUL, CLUMSY, SURFACES, Scatter

@@ -10,10 +10,10 @@ import numpy as np
 from firmware_bridge.chips import DRIVEN
 from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.pegs import Attention
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.hole_reader import HoleReader
 from mastermind_hw.sensing.optical.tracker import Tracker
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.physics.hole_light import SLIDING_IN

@@ -73,7 +73,7 @@ class Witness:
         lying = {tuple(hole): peg.colour for hole, peg in machine.world.holes.pegs.items()}
         # On a board that reuses its row, only the one that waits for keys is still there.
         rows = [*(played and played.guess for played in game.rows), game.laid]
-        physical = machine.settings.sensors.physical_row
+        physical = machine.settings.layout.physical_row
         return {
             (row, place): held
             for row, guess in enumerate(rows, start=1)

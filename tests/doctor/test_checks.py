@@ -13,10 +13,10 @@ from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.cli import mastermind
 from mastermind_hw.doctor.console_checks import calibration_check, sensor_checks
 from mastermind_hw.doctor.probe import BoardProbe
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.pi.i2c_adapters import GpioAdapter
-from mastermind_hw.storage.calibration_file import CalibrationStore
 from tests.backends.pi.console import with_ws281x
 from tests.doctor.clinic import SMALL, Clinic, amiss
 

@@ -5,8 +5,9 @@ import stat
 from random import Random
 from types import SimpleNamespace
 
-from mastermind_hw.app import game_recorder
 from mastermind_hw.app.reading_filter import Thinner
+
+from mastermind_hw.app import game_recorder
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage import recordings_folder
 from mastermind_hw.storage.recordings_folder import RecordingsFolder, lines_of, recordings_in

@@ -6,6 +6,7 @@ import socket
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from mastermind_hw.reports.private_words import PrivateWords
 
 from mastermind_hw.app import locks, opening
 from mastermind_hw.app.game_recorder import GameRecorder
@@ -17,7 +18,6 @@ from mastermind_hw.board.inputs import Button
 from mastermind_hw.cli import mastermind
 from mastermind_hw.doctor.examination import Examination
 from mastermind_hw.reports import making
-from mastermind_hw.reports.private_words import PrivateWords
 from mastermind_hw.rules import events as ev
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.schema import Settings
@@ -60,7 +60,7 @@ def tells_of(members, secret_counts):
 def laid(hands):
     hands.code(SECRET)
     hands.wait(1)
-    row = slots_of(hands.console.settings.sensors.physical_row(CODE_ROW))
+    row = slots_of(hands.console.settings.layout.physical_row(CODE_ROW))
     return {slot: hands.console.loop.view.sight.counts[slot] for slot in range(row.start, row.stop)}
 
 

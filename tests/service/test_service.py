@@ -16,13 +16,13 @@ from mastermind_hw.backends.pi.board import PiFaultSigns
 from mastermind_hw.board.frame import DARK
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.errors import BadInput
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.service.logs import JournaldLines
 from mastermind_hw.service.power_off import power_off
 from mastermind_hw.service.systemd import STALLED, SystemdNotifier, SystemdReporter
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pi_rig import PiRig
-from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.storage.journal.disk_journal import DiskJournal
 from tests.service.supervisor import Listener, Supervised
 from tests.storage.matches import moves, store

@@ -130,7 +130,7 @@ class ClumsyPlayers:
         fill = self.hands.code if row == CODE_ROW else lambda pegs: self.hands.row(row, pegs)
         insist = set(pegs) == {"-"} or self.hands.show()["notice"] == "same-row"
         place, slip = self.chance.randrange(self.board.holes), self.chance.random()
-        hole = Hole(self.console.settings.sensors.physical_row(row), place + 1)
+        hole = Hole(self.console.settings.layout.physical_row(row), place + 1)
         if pegs[place] == "-" or slip > 0.3:
             fill(pegs)
         else:

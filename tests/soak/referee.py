@@ -61,7 +61,7 @@ class Referee:
         return ["-" if not peg else None if peg.seating == 0.5 else peg.colour for peg in found]
 
     def _holes(self, row):
-        return holes_of(self.console.settings.sensors.physical_row(row))[: self.board.holes]
+        return holes_of(self.console.settings.layout.physical_row(row))[: self.board.holes]
 
     def watch(self):
         machine, status = self.console, self.console.loop.view.status

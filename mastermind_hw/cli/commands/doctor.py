@@ -1,12 +1,13 @@
 import sys
 import textwrap
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from mastermind_hw.cli.options import backend_option, console_options, settings_in_force, tell
+from mastermind_hw.cli.options import backend_option, console_options, give_up_option, settings_in_force, tell
 
 if TYPE_CHECKING:
     from mastermind_hw.backends.checks import Check
@@ -34,6 +35,7 @@ _CONSOLE_LEFT_BY = "mastermind_hw.simulator.scenario.left_console:console_left_b
     help="Run this scenario first, such as the line `break sensor 3.2`, and examine the console that it "
     "leaves; - is standard input. Implies --simulate, and uses no state folder.",
 )
+@give_up_option
 @console_options
 @backend_option
 def command(
@@ -41,6 +43,7 @@ def command(
     as_json: bool,
     simulate: bool,
     faults: str | None,
+    gives_up_match: Callable[[], bool],
     config: Path | None,
     state_dir: Path | None,
     backend: str | None,
@@ -70,7 +73,9 @@ def command(
             rig = opened.rig
         elif simulate or backend_named(settings.backend).simulated:
             rig = stack.enter_context(closing(new_model(settings, state_dir)))
-        examination = Examination(settings, config_in_force(config), state_dir, tell, rig, opened)
+        examination = Examination(
+            settings, config_in_force(config), state_dir, tell, rig, opened, gives_up_match=gives_up_match
+        )
         if tests:
             builder = SimulatedBuilder(rig, tell) if rig else AtTerminal(sys.stdin, tell)
             checks = list(examination.guided(_TESTS if "all" in tests else tests, builder))

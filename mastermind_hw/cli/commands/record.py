@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from mastermind_hw.cli.options import (
     FILE,
     backend_option,
     console_options,
+    give_up_option,
     seed_option,
     settings_in_force,
     tell,
@@ -39,6 +41,7 @@ from mastermind_hw.text import plain_name
     help="The sensor's gain. Keep it for files that belong together.",
 )
 @click.option("--append", is_flag=True, help="Add to a file that exists.")
+@give_up_option
 @console_options
 @backend_option
 @seed_option
@@ -49,6 +52,7 @@ def command(
     placements: int,
     exposure: int,
     append: bool,
+    gives_up_match: Callable[[], bool],
     config: Path | None,
     state_dir: Path | None,
     backend: str | None,
@@ -65,7 +69,7 @@ def command(
 
     settings = settings_in_force(config, backend)
     hole = Hole.parse(hole_name, settings.board.size) if hole_name else None
-    if hole and hole.row == CODE_ROW and (row := settings.sensors.physical_row(CODE_ROW)) != CODE_ROW:
+    if hole and hole.row == CODE_ROW and (row := settings.layout.physical_row(CODE_ROW)) != CODE_ROW:
         raise BadInput(
             f"Hole {hole} has no sensor: the code is laid in row {row}", f"Name {row}.{hole.place}."
         )
@@ -83,16 +87,18 @@ def command(
     rows = RecordingFile(file, append)
     simulation = Simulation(seed=seed, keeps_state=False, same_sensors=True)
     with (
-        open_console("record", settings, state_dir, simulation, say=tell) as console,
+        open_console(
+            "record", settings, state_dir, simulation, say=tell, gives_up_match=gives_up_match
+        ) as console,
         suppress(KeyboardInterrupt),
     ):
-        if secret := console.secret:
-            if all(each.row == secret.row for each in settings.sensors.routes()):
-                raise CheckFailed("Every sensor may lie under the code, so nothing can be recorded now.")
-            if hole and hole.row == secret.row:
-                raise CheckFailed("That hole holds a secret", "Name another.")
+        secret = console.secret.holes if console.secret else frozenset()
+        holes = [each for each in ([hole] if hole else settings.sensors.routes()) if each not in secret]
+        if not holes:
+            which = "That hole" if hole else "Every sensor"
+            raise CheckFailed(f"{which} may lie under a secret code, so nothing can be recorded now.")
         say, keyboard = (lambda _: None, None) if simulated else (tell, sys.stdin.fileno())
-        console.run(RecordingActivity(settings, rows, turns * placements, hole, exposure, say, keyboard))
+        console.run(RecordingActivity(settings, rows, turns * placements, holes, exposure, say, keyboard))
     of_what = " of the simulated board" if simulated else ""
     tell(f"{rows.rows} readings{of_what} are in {file}." if rows.rows else "Nothing was recorded.")
     if rows.rows < len(turns) * placements:

@@ -2,25 +2,18 @@
 
 from mastermind_hw.board.frame import AMBER, AZURE, BLACK, GO, VIOLET
 from mastermind_hw.board.holes import CODE_ROW, Hole
+from mastermind_hw.board.pegs import PegTask, Verdict
 from mastermind_hw.controller.lights.canvas import Canvas, PegLights, beat, dimmed, lit
-from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep
-from mastermind_hw.sensing.optical.calibration.separation import Pair
 
 _PULSE_RHYTHM = "#######..."
 
 
-def asking(
-    canvas: Canvas, pegs: PegLights, step: CalibrationStep, faulty: tuple[Hole, ...], seconds: float
-) -> None:
-    if step.colour is None:
-        if not faulty:
-            canvas.fill(canvas.rows[beat(seconds, 0.15) % len(canvas.rows)], VIOLET)
-        for hole in faulty if lit(seconds, "###.") else ():
-            canvas.dot(hole, AZURE if hole.row == CODE_ROW else AMBER)
-        return
-    colour = pegs.show(step.colour, seconds, _PULSE_RHYTHM) or BLACK
-    for hole in step.holes:
-        if hole in faulty and not lit(seconds, "#."):
+def asking(canvas: Canvas, pegs: PegLights, task: PegTask, seconds: float) -> None:
+    if not (task.pegs or task.faulty):
+        canvas.fill(canvas.rows[beat(seconds, 0.15) % len(canvas.rows)], VIOLET)
+    for hole, name in task.pegs.items():
+        colour = pegs.show(name, seconds, _PULSE_RHYTHM) or BLACK
+        if hole in task.faulty and not lit(seconds, "#."):
             continue
         if hole.row == CODE_ROW:
             # The code row has no LEDs, so columns that brighten towards the shield point at it.
@@ -28,26 +21,26 @@ def asking(
                 canvas.dot(Hole(row, hole.place), dimmed(colour, level))
         else:
             canvas.dot(hole, colour)
-    for hole in step.empty:
-        if hole in faulty and lit(seconds, "###."):
-            canvas.dot(hole, AZURE if hole.row == CODE_ROW else AMBER)
+    for hole in task.faulty:
+        if hole not in task.pegs and lit(seconds, "###."):
+            _point_at(canvas, hole)
 
 
-def verdict(canvas: Canvas, pegs: PegLights, too_close: Pair | None, seconds: float) -> None:
-    """Green for a good calibration; else the two colours side by side, an empty hole as dark."""
-    if too_close is None:
+def verdict(canvas: Canvas, pegs: PegLights, verdict: Verdict, seconds: float) -> None:
+    """Green for a good calibration. Two symbols that are too alike stand side by side, the empty hole dark."""
+    is_on = lit(seconds, "###...")
+    if verdict.accepted:
         for row in canvas.rows:
             canvas.fill(row, dimmed(GO, 0.6))
-        return
-    for places, name in ((canvas.places[:2], too_close.one), (canvas.places[-2:], too_close.other)):
-        for place in places:
-            canvas.column(place, pegs.show(name, seconds, _PULSE_RHYTHM) or BLACK)
-    canvas.middle(AMBER, canvas.rows[lit(seconds, "###...") :: 2])
+    elif verdict.leaky:
+        for hole in verdict.leaky:  # the light jumps to and fro across each gap that needs tape
+            _point_at(canvas, Hole(hole.row, hole.place + is_on))
+    else:
+        for places, name in zip((canvas.places[:2], canvas.places[-2:]), verdict.alike, strict=False):
+            for place in places:
+                canvas.column(place, pegs.show(name, seconds, _PULSE_RHYTHM) or BLACK)
+        canvas.middle(AMBER, canvas.rows[is_on::2])
 
 
-def leaks(canvas: Canvas, holes: list[Hole], seconds: float) -> None:
-    """Amber jumps to and fro across each gap that needs tape."""
-    for hole in holes:
-        canvas.dot(
-            Hole(hole.row, hole.place + lit(seconds, "###...")), AZURE if hole.row == CODE_ROW else AMBER
-        )
+def _point_at(canvas: Canvas, hole: Hole) -> None:
+    canvas.dot(hole, AZURE if hole.row == CODE_ROW else AMBER)

@@ -41,7 +41,7 @@ def paint_match(canvas: Canvas, status: Status, match: PublicMatch, pegs: PegLig
     match status.phase:
         case Phase.CODE:
             _code(canvas, status, match, now)
-        case Phase.GUESS if status.code_in_row:
+        case Phase.GUESS if status.moving_code:
             canvas.fill(status.code_row, _glow(match.game.maker, seconds))
         case Phase.GUESS:
             _scored_rows(canvas, match.game)
@@ -107,7 +107,7 @@ def _live_row(canvas: Canvas, status: Status, match: PublicMatch, pegs: PegLight
         if suggestion and (seen == EMPTY or not (suggestion.hint or by_hand)):
             asked = suggestion.guess[place - 1]
             return pegs.show(asked, seconds, _PREVIEW if seen == asked else _ASKING)
-        if seen is Unclear.UNSURE:
+        if seen is Unclear.UNSURE or seen is Unclear.HIDDEN:
             return dimmed(VIOLET, 0.6 if lit(seconds, "#.") else 0.2)
         if isinstance(seen, Unclear) or status.asleep or (hurried and pegs.between_numbers(seconds)):
             return None

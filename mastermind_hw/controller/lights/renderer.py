@@ -1,4 +1,4 @@
-"""Puts a whole scene together: the phase's lights, a notice's light over them, the tone and the words."""
+"""Puts a whole scene together: the phase's lights, a notice's light over them, and the tone."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,6 @@ from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.controller.lights import patterns
 from mastermind_hw.controller.lights.canvas import Canvas, PegLights, beat, lit
 from mastermind_hw.controller.lights.phase_lights import overlay_age, paint_match
-from mastermind_hw.controller.messages import prompts as sentences
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.status import Sound, Status
 from mastermind_hw.controller.tunes import TICK_HERTZ
@@ -21,29 +20,13 @@ _BEAT_S = 0.125
 
 
 class Renderer:
-    """Makes a scene of a status and the time."""
+    """Makes a scene, but for its words, of a status and the time."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._pegs = PegLights(settings)
-        self._worded: Status | None = None
-        self._lines: tuple[tuple[str, ...], str] = ((), "")
 
-    def sentence(self, status: Status) -> str:
-        return self._words(status)[1]
-
-    def _words(self, status: Status) -> tuple[tuple[str, ...], str]:
-        if status != self._worded:
-            self._worded = status
-            self._lines = (
-                sentences.heading(status, self._settings),
-                sentences.sentence(status, self._settings),
-            )
-        return self._lines
-
-    def scene(self, status: Status, now: float) -> Scene:
-        heading, sentence = self._words(status)
-        display = (*heading, sentence)
+    def scene(self, status: Status, now: float, display: tuple[str, ...] = ()) -> Scene:
         return Scene(self._leds(status, now), _tone(status, now), status.shield, status.shield_round, display)
 
     def _leds(self, status: Status, now: float) -> Leds:
@@ -79,18 +62,18 @@ def _tone(status: Status, now: float) -> int:
     return tone_of(status.sound, now) or (TICK_HERTZ if ticking else 0)
 
 
-def starting_scene(board: BoardSize = STANDARD) -> Scene:
+def starting_lights(board: BoardSize = STANDARD) -> Leds:
     """For the moment between opening the board and the loop's first step."""
     canvas = Canvas(board)
     patterns.starting(canvas)
-    return Scene(canvas.leds(), display=("Mastermind", "Starting."))
+    return canvas.leds()
 
 
-def fault_scene(now: float, why: str, board: BoardSize = STANDARD) -> Scene:
+def fault_lights(now: float, board: BoardSize = STANDARD) -> Leds:
     """For while a part is missing, on whatever parts are there."""
     canvas = Canvas(board)
     patterns.fault(canvas, now)
-    return Scene(canvas.leds(), display=("Fault", why))
+    return canvas.leds()
 
 
 def _shining(sign: str, places: range) -> Sequence[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from mastermind_hw.app.code_guard import END_THE_GAME
 from mastermind_hw.backends.checks import Check, of_error, skipped, warning
 from mastermind_hw.board.frame import Scan, Scene, Shield
 from mastermind_hw.doctor.config_edits import as_toml, rewrite
@@ -32,8 +33,8 @@ def run_tests(
     dialogue, settings = Dialogue(probe, builder), probe.settings
     try:
         for name in names:
-            if {"shield": probe.guarded, "sensors": probe.secret_row}.get(name):
-                yield skipped(name, "a game is unfinished", "Finish it, or abandon it by holding red+white.")
+            if {"shield": probe.guarded, "sensors": probe.secret_holes}.get(name):
+                yield skipped(name, "a game is unfinished", END_THE_GAME)
                 continue
             builder.tell(f"\nTesting the {name}. Type quit to stop.")
             probe.open(settings)

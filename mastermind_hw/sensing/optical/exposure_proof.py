@@ -4,9 +4,9 @@ import numpy as np
 
 from mastermind_hw.board.holes import HOLE_COUNT
 from mastermind_hw.board.inputs import Flags, Readings
-from mastermind_hw.board.pegs import Attention
 from mastermind_hw.sensing.optical.lamps import DARK_EVERY, owes_proof
 from mastermind_hw.sensing.optical.settling import NEVER, Settling
+from mastermind_hw.sensing.source import Attention
 
 _LONGEST_S = 0.6  # one silent sensor must not blind the rest
 

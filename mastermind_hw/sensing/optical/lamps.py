@@ -6,8 +6,8 @@ import numpy as np
 
 from mastermind_hw.board.holes import CODE_ROW, KEY_COUNT, slots_of
 from mastermind_hw.board.inputs import Flags, Floats
-from mastermind_hw.board.pegs import Attention
 from mastermind_hw.sensing.optical.settling import NEVER, Settling
+from mastermind_hw.sensing.source import Attention
 
 DARK_EVERY = 10.0  # seconds between lamp-off readings, while nothing calls for one sooner
 _LONGEST_WAIT = 0.6  # for readings that do not come: one silent sensor must not blind the rest

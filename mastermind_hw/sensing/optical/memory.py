@@ -1,14 +1,17 @@
 """What a tracker has learnt since the calibration, so that a replay can go on from where it was."""
 
-from typing import Annotated, NamedTuple
+from collections.abc import Collection
+from typing import Annotated, NamedTuple, TypeVar
 
 from pydantic import Field
 
-from mastermind_hw.board.holes import HOLE_COUNT
+from mastermind_hw.board.holes import HOLE_COUNT, Hole
 
 _Counts = Annotated[float, Field(gt=-1e9, lt=1e9)]
 # Red, green and blue, as logarithms.
 _Lights = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], Field(min_length=3, max_length=3)]
+_Item = TypeVar("_Item")
+_NO_COUNTS = (0.0, 0.0, 0.0, 0.0)
 _EACH_HOLE = Field(min_length=HOLE_COUNT, max_length=HOLE_COUNT)
 BoardCounts = Annotated[list[tuple[_Counts, _Counts, _Counts, _Counts]], _EACH_HOLE]
 
@@ -30,6 +33,21 @@ class TrackerMemory(NamedTuple):
     dark: BoardCounts
     moving: Annotated[list[bool], _EACH_HOLE]
     drift: DriftMemory | None  # None until the light has been found
-    pair: tuple[BoardCounts, BoardCounts] | None = (
-        None  # under open holes: the lamp-on and lamp-off to be repeated
-    )
+    # Under open holes: the lamp-on and lamp-off readings that are to be repeated.
+    pair: tuple[BoardCounts, BoardCounts] | None = None
+
+    def without(self, holes: Collection[Hole]) -> "TrackerMemory":
+        """With nothing of what these holes held."""
+        slots = {hole.slot for hole in holes}
+
+        def blanked(items: list[_Item], blank: _Item) -> list[_Item]:
+            return [blank if slot in slots else item for slot, item in enumerate(items)]
+
+        drift, pair = self.drift, self.pair
+        return TrackerMemory(
+            blanked(self.lit, _NO_COUNTS),
+            blanked(self.dark, _NO_COUNTS),
+            blanked(self.moving, False),
+            drift and drift._replace(holes=blanked(drift.holes, [0.0] * 3)),
+            pair and (blanked(pair[0], _NO_COUNTS), blanked(pair[1], _NO_COUNTS)),
+        )

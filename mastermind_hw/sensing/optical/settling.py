@@ -31,6 +31,7 @@ class Settling:
         self._rests_after[slots_of(code_row)] = _CODE_STILL_S
         self.counts = np.zeros((HOLE_COUNT, 4))  # the lamp-on reading at which each hole rests, or last was
         self.dark = np.zeros((HOLE_COUNT, 4))
+        self.newest_dark = np.zeros((HOLE_COUNT, 4))  # `dark` is replaced only by one that differs
         self.lit_at = np.full(HOLE_COUNT, NEVER)
         self.dark_at = np.full(HOLE_COUNT, NEVER if switched else np.inf)
         self.moving = np.ones(HOLE_COUNT, dtype=np.bool_)
@@ -117,6 +118,7 @@ class Settling:
         jumped = beyond(gaps, self._within(_AT_REST)) & (self.dark_at != NEVER)
         np.copyto(self._dark_stands_alone, jumped, where=dark)
         np.copyto(self.dark_at, readings.began, where=dark)
+        np.copyto(self.newest_dark, readings.counts, where=dark[:, None])
         if not np.count_nonzero(changed):
             return None
         np.copyto(self.dark, readings.counts, where=changed[:, None])

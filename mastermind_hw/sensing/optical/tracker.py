@@ -1,12 +1,14 @@
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import compress
+from typing import cast
 
 import numpy as np
 
 from mastermind_hw.board.frame import Scan
-from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES
-from mastermind_hw.board.inputs import Flags, Readings
-from mastermind_hw.board.pegs import Attention, Doubt, Seen, Sight, Symptom, Unclear
+from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, Hole, slots_of
+from mastermind_hw.board.inputs import Flags, Floats, Readings
+from mastermind_hw.board.pegs import Doubt, Seen, Symptom, Unclear
 from mastermind_hw.sensing.optical.board_light import LightEvent, LightState
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.exposure_proof import ExposureProof
@@ -14,18 +16,43 @@ from mastermind_hw.sensing.optical.hole_reader import HoleReader
 from mastermind_hw.sensing.optical.hole_states import HoleState
 from mastermind_hw.sensing.optical.hole_watch import HoleWatch
 from mastermind_hw.sensing.optical.lamps import LampSchedule
-from mastermind_hw.sensing.optical.memory import TrackerMemory
+from mastermind_hw.sensing.optical.memory import BoardCounts, TrackerMemory
 from mastermind_hw.sensing.optical.open_holes import OpenHoleSettling
 from mastermind_hw.sensing.optical.settling import NEVER, Settling
 from mastermind_hw.sensing.optical.trust import Trust
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 
 _PROVE_DOUBTED_EVERY_S = 3.0
 _RECALLED_AT_S = np.linspace(-5.0, -3.6, 8)  # long enough ago for every hole to be at rest
 
 
+@dataclass(frozen=True)
+class Tracked:
+    """What the tracker makes of one tick, with an item for each slot. A hole without a sensor is DEAD."""
+
+    seen: tuple[Seen, ...]  # the same object for as long as nothing changes
+    confirmed: Floats  # when the newest lamp-on reading behind `seen` began
+    proved: Floats  # when each sensor last followed its lamp or its exposure
+    counts: Floats  # that lamp-on reading, raw
+    steady: Floats  # settled counts with the room's light taken out; meaningless while MOVING or DEAD
+    sureness: Floats  # 0 to 1, for people to look at; no decision rests on it
+    saturation: float  # a raw count this high is no longer a measure of light
+    doubts: tuple[Doubt, ...]
+    stirred: Flags | None  # the holes whose state this tick's readings changed, if any
+
+    def read_at(self, hole: Hole) -> float:
+        return float(self.confirmed[hole.slot])
+
+    def proved_at(self, hole: Hole) -> float:
+        return float(self.proved[hole.slot])
+
+    def saturated_holes(self) -> list[Hole]:
+        return list(compress(ALL_HOLES, self.counts.max(axis=1) >= self.saturation))
+
+
 class Tracker:
-    """The optical source of pegs: follows every hole over time, and says how to run the sensors."""
+    """Follows every hole over time, and says how to run the sensors."""
 
     def __init__(
         self, settings: Settings, calibration: Calibration | None, doubts: Iterable[Doubt] = ()
@@ -34,7 +61,7 @@ class Tracker:
         self._switched = settings.lamps.switched
         self._unfitted = ~np.isin(range(HOLE_COUNT), [hole.slot for hole in settings.sensors.fitted_holes])
         self._settling = OpenHoleSettling if settings.sensors.view == "below" else Settling
-        self._code_row = settings.sensors.physical_row(CODE_ROW)
+        self._code_row = settings.layout.physical_row(CODE_ROW)
         self._usual_exposure = calibration.exposure if calibration else Scan().exposure
         self._lamps, self._exposure_proof = LampSchedule(self._switched), ExposureProof()
         self._trust = Trust(doubts if calibration else (), self._code_row)
@@ -52,7 +79,7 @@ class Tracker:
         self._seen: tuple[Seen, ...] = ()
         self._name_holes()
 
-    def see(self, now: float, readings: Readings) -> Sight:
+    def see(self, now: float, readings: Readings) -> Tracked:
         watch, settling, doubts = self._watch, self._watch.settling, self._trust.doubts
         changed = self._take_deaths(now, readings)
         if np.count_nonzero(readings.fresh):
@@ -72,7 +99,7 @@ class Tracker:
         if judged or self._trust.doubts is not doubts:
             self._name_holes()
         proved = settling.dark_at if self._switched else self._exposure_proof.proved_at
-        return Sight(
+        return Tracked(
             self._seen,
             confirmed=settling.lit_at.copy(),
             counts=watch.counts,
@@ -84,15 +111,16 @@ class Tracker:
             stirred=changed,
         )
 
-    def plan(self, now: float, attention: Attention) -> Scan:
-        self._measuring = attention.exposure is not None
-        exposure = self._usual_exposure if attention.exposure is None else attention.exposure
+    def plan(self, now: float, attention: Attention, trial_exposure: int | None = None) -> Scan:
+        """A calibration or a recording gives a `trial_exposure`, in place of the calibrated one."""
+        self._measuring = trial_exposure is not None
+        exposure = self._usual_exposure if trial_exposure is None else trial_exposure
         if exposure != self._exposure or (self._measuring and self._exposure_proof.under_way):
             self._exposure_proof = ExposureProof()
             self._start_afresh(exposure, now, self._watch.settling.dead)
         settling, lost = self._watch.settling, self._watch.light.state is LightState.LOST
         if not self._measuring:
-            self._trust.hear_of_the_code(attention.code_locked, attention.code_shown)
+            self._trust.code_locked = attention.code_locked
             if self.ready and not self._switched:
                 calm = not (lost or Unclear.MOVING in self._seen)
                 exposure = self._exposure_proof.exposure(now, exposure, attention, settling, calm)
@@ -102,11 +130,12 @@ class Tracker:
     def memory(self) -> TrackerMemory:
         settling, reader = self._watch.settling, self._watch.reader
         alive = ~settling.dead[:, None]
-        # A sensor that comes back is read by its old lamp-off counts, but those of a code's hole are secret.
-        usable = alive | (np.arange(HOLE_COUNT) // PLACES + 1 != self._code_row)[:, None]
+        # A lamp-off reading is tinted by the peg of its time, which in the code's holes may have been secret.
+        dark, code = settling.dark.copy(), slots_of(self._code_row)
+        dark[code] = (settling.newest_dark * alive)[code]
         return TrackerMemory(
             (settling.counts * alive).tolist(),
-            (settling.dark * usable).tolist(),
+            cast(BoardCounts, dark.tolist()),
             settling.moving.tolist(),
             reader.drift.memory() if reader else None,
             (settling.pair * alive).tolist() if isinstance(settling, OpenHoleSettling) else None,

@@ -8,14 +8,14 @@
                   calibrated while dim
     SWAPPED       two holes that take on each other's counts   both giving their own empty reading
 
-A calibration ends them all. Where a code lies, only NO_RESPONSE comes and goes in sight.
+A calibration ends them all.
 """
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, slots_of
+from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, PLACES, slots_of
 from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.board.pegs import Doubt, Symptom
 from mastermind_hw.sensing.optical.drift import gaps_of
@@ -44,22 +44,16 @@ class Trust:
     def __init__(self, doubts: Iterable[Doubt], code_row: int) -> None:
         self._code_row, self._code = code_row, slots_of(code_row)
         self._doubts = {(doubt.hole.slot, doubt.symptom): doubt for doubt in doubts}
-        self._ended_unseen: set[tuple[int, Symptom]] = set()
-        self._locked = self._shown = self._code_pegs_in = False
+        self.code_locked = False
         self._last_peg = np.full((HOLE_COUNT, 3), np.nan)  # its log levels, until the hole is next empty
         self._swaps: SwapWatch | None = None
-        self.faded = np.zeros(HOLE_COUNT, dtype=np.bool_)  # of a locked code: unsure, and nobody is told
+        self.faded = np.zeros(HOLE_COUNT, dtype=np.bool_)  # see `_find_faded`
         self.doubts = tuple(self._doubts.values())  # the same tuple for as long as nothing changes
 
     def having(self, *symptoms: Symptom) -> Flags:
         holes = np.zeros(HOLE_COUNT, dtype=np.bool_)
         holes[[slot for slot, symptom in self._doubts if symptom in symptoms]] = True
         return holes
-
-    def hear_of_the_code(self, locked: bool, shown: bool) -> None:
-        if shown and not self._shown:
-            self._come_into_sight()
-        self._locked, self._shown = locked, shown
 
     def hear_of_response(self, followed: Flags, failed: Flags) -> Flags:
         """Gives the holes that have just come back."""
@@ -76,12 +70,10 @@ class Trust:
         responding = ~self.having(Symptom.NO_RESPONSE)
         unsure = np.flatnonzero((states == HoleState.UNSURE) & responding & ~watch.settling.clipped())
         pegs = np.flatnonzero(states == HoleState.PEG)
-        self._code_pegs_in |= bool((self._code_states(watch) == HoleState.PEG).any())
         self._find_swaps(now, watch, reader, responding)
         if len(unsure):
             self._find_dim(now, watch, reader, unsure)
         self._find_mended(watch, reader)
-        self._watch_the_code_row(watch)
         self._find_faded(watch, reader)
         for (slot, symptom), doubt in list(self._doubts.items()):
             if symptom is Symptom.DIM and states[slot] == HoleState.PEG and responding[slot]:
@@ -91,8 +83,6 @@ class Trust:
                 self._end(slot, symptom)
         self._last_peg[pegs[~self.faded[pegs]]] = reader.steadied(pegs[~self.faded[pegs]])
         self._last_peg[(states == HoleState.EMPTY) & ~self.faded] = np.nan
-
-    # What is found.
 
     def _find_dim(self, now: float, watch: HoleWatch, reader: HoleReader, slots: Indices) -> None:
         settling = watch.settling
@@ -104,6 +94,8 @@ class Trust:
         (from_empty, grey), (from_peg, faded) = map(brightness_and_tint, (logs, logs - self._last_peg[slots]))
         as_empty = (from_empty < _DIMMER) & ((grey < _GREY_WITHIN) | (from_empty < _NEARLY_DARK))
         as_peg = (from_peg < _DIMMER) & (faded < _GREY_WITHIN / 2) & room_is_known
+        if self.code_locked:  # such a doubt would outlast the code, and whether it arises depends on the peg
+            as_peg &= slots // PLACES + 1 != self._code_row
         # What dims a crowd of holes is the light, until a search has allowed for it.
         if watch.crowd.was_recent(now) or reader.drift.rough:
             as_empty, as_peg = as_empty & (from_empty < 3 * _DIMMER), as_peg & (from_peg < 3 * _DIMMER)
@@ -157,37 +149,10 @@ class Trust:
         )
         return bool(own < across)
 
-    # What may be told.
-
-    def _code_states(self, watch: HoleWatch) -> Indices:
-        """Of the code's holes that are not openly doubted."""
-        shown = [d.hole.place - 1 for d in self.doubts if d.shown and d.hole.row == self._code_row]
-        return np.delete(watch.states[self._code], shown)
-
-    def _watch_the_code_row(self, watch: HoleWatch) -> None:
-        """What is unsure, and no fault explains, may be a loose peg."""
-        states = self._code_states(watch)
-        if ((states == HoleState.EMPTY) | (states == HoleState.DEAD)).all():
-            self._code_pegs_in = False
-            if self._code_row != CODE_ROW:
-                self._forget_what_the_code_showed()
-            if not self._locked:
-                self._come_into_sight()
-        elif (states == HoleState.UNSURE).any():
-            self._code_pegs_in = True
-
-    def _forget_what_the_code_showed(self) -> None:
-        """A code that has left a guess row is still secret, and whether a hole seemed dim hung on its peg."""
-        for key in [
-            key for key, doubt in self._doubts.items() if doubt.symptom is Symptom.DIM and not doubt.shown
-        ]:
-            del self._doubts[key]
-            self.doubts = tuple(self._doubts.values())
-
     def _find_faded(self, watch: HoleWatch, reader: HoleReader) -> None:
-        """A white peg under a failing lamp looks like an empty hole, and `code-changed` would tell of it."""
+        """Under the shield, a white peg whose lamp fails must not pass for one that was taken out."""
         states = watch.states[self._code]
-        if not self._locked:
+        if not self.code_locked or self._code_row != CODE_ROW:
             self.faded[:] = False
             return
         logs = reader.steadied(np.arange(HOLE_COUNT)[self._code])
@@ -201,28 +166,11 @@ class Trust:
         at_rest = (states > HoleState.MOVING) & ~watch.settling.moving[self._code]
         self.faded[self._code] = (fading & at_rest) | (self.faded[self._code] & (states != HoleState.PEG))
 
-    def _is_secret(self, slot: int, symptom: Symptom) -> bool:
-        hidden = (self._locked or self._code_pegs_in) and not self._shown
-        return hidden and ALL_HOLES[slot].row == self._code_row and symptom is not Symptom.NO_RESPONSE
-
     def _raise(self, doubt: Doubt) -> None:
-        key = (doubt.hole.slot, doubt.symptom)
-        self._ended_unseen.discard(key)
-        if key not in self._doubts:
-            self._doubts[key] = doubt._replace(shown=not self._is_secret(*key))
+        if (key := (doubt.hole.slot, doubt.symptom)) not in self._doubts:
+            self._doubts[key] = doubt
             self.doubts = tuple(self._doubts.values())
 
     def _end(self, slot: int, symptom: Symptom) -> None:
-        if self._is_secret(slot, symptom) and self._doubts[slot, symptom].shown:
-            self._ended_unseen.add((slot, symptom))
-        else:
-            del self._doubts[slot, symptom]
-            self.doubts = tuple(self._doubts.values())
-
-    def _come_into_sight(self) -> None:
-        """The code row is empty or revealed, so it has no more to hide."""
-        if self._ended_unseen or not all(doubt.shown for doubt in self.doubts):
-            kept = {key: doubt for key, doubt in self._doubts.items() if key not in self._ended_unseen}
-            self._doubts = {key: doubt._replace(shown=True) for key, doubt in kept.items()}
-            self._ended_unseen.clear()
-            self.doubts = tuple(self._doubts.values())
+        del self._doubts[slot, symptom]
+        self.doubts = tuple(self._doubts.values())

@@ -115,7 +115,7 @@ class SensorChips:
         return hole in self._world.holes.faults.clock_held
 
     def _is_dead(self, hole: Hole) -> bool:
-        if hole in self._world.holes.dead:
+        if hole in self._world.holes.silent:
             self.sensors[hole].brown_out()  # it comes back as from a loose plug, with its settings gone
             return True
         return False

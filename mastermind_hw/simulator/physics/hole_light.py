@@ -13,6 +13,7 @@ from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 
 SLIDING_IN = 0.08  # seconds for which a peg on its way is half seated
+UNPLUGGED_S = 0.6  # for which the quickest hands leave a sensor without its cable, when they move that
 HAND_REACH = 3  # rows on either side of a hand's middle that it shades
 HISTORY_S = 1.0  # seconds of light that an integration can still reach back to
 
@@ -35,6 +36,8 @@ class HoleLight:
         self.pegs: dict[Hole, Peg] = {}
         self.dead: set[Hole] = set()
         self.faults = PartFaults()  # call `relight` after a change
+        self._cables = self.faults.cables()
+        self._unplugged: dict[Hole, float] = {}  # until when
         self.room_light = 1.0
         self.lamps = (not settings.lamps.switched,) * 2  # of the guess rows, and of the code row
         self._switched = settings.lamps.switched
@@ -54,7 +57,12 @@ class HoleLight:
 
     @property
     def at_rest(self) -> bool:
-        return not (self._landing or self._hand)
+        return not (self._landing or self._hand or self._unplugged)
+
+    @property
+    def silent(self) -> set[Hole]:
+        """The holes on whose cables no sensor answers just now."""
+        return self.dead | self._unplugged.keys() if self._unplugged else self.dead
 
     def put(self, hole: Hole, colour: str, seating: float = 1.0) -> None:
         self.pegs[hole], peg = Peg(colour, seating), self.optics.seated(hole.slot, self._looks[colour])
@@ -72,6 +80,9 @@ class HoleLight:
         self.room_light, self._changed = level, True
 
     def relight(self) -> None:
+        former, self._cables = self._cables, self.faults.cables()
+        moved = (hole for hole in ALL_HOLES if self._cables[hole.slot] != former[hole.slot])
+        self._unplugged |= dict.fromkeys(moved, self._now + UNPLUGGED_S)
         self._changed = True
 
     def is_frozen(self, slot: int) -> bool:
@@ -108,6 +119,8 @@ class HoleLight:
                 self._show(hole, surface, self.pegs[hole].seating)
         self._record()
         self._now = now
+        if self._unplugged:
+            self._unplugged = {hole: until for hole, until in self._unplugged.items() if until > now}
         if self._hand:
             self._hand, self._changed = self._hand if now < self._hand[1] else None, True
 

@@ -250,7 +250,7 @@ class Hands:
         return _physical(self._hole(name), self._settings)
 
     def _holes_of(self, row: int) -> Sequence[Hole]:
-        return holes_of(self._settings.sensors.physical_row(row), self._settings.board.size)
+        return holes_of(self._settings.layout.physical_row(row), self._settings.board.size)
 
     def _need_phase(self, phase: str, otherwise: str) -> None:
         state = self.show()
@@ -296,7 +296,7 @@ def cause(fault: Fault, hands: Hands, *given: object) -> None:
 
 
 def _physical(hole: Hole, settings: Settings) -> Hole:
-    return Hole(settings.sensors.physical_row(hole.row), hole.place)
+    return Hole(settings.layout.physical_row(hole.row), hole.place)
 
 
 def _settings_of(config: Settings | Path | str | None, backend: str) -> Settings:

@@ -15,6 +15,7 @@ from mastermind_hw.backends.pi.board import open_board
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.board.holes import holes_of
 from mastermind_hw.board.inputs import Button
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.chips.ssd1306 import Ssd1306
 from mastermind_hw.simulator.first_calibration import calibrated
@@ -22,7 +23,6 @@ from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pi.host import ModelledHost
 from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi_rig import DisplayReader
-from mastermind_hw.storage.calibration_file import CalibrationStore
 from mastermind_hw.storage.journal import Journal
 
 HUNG_AFTER = 120  # only so that a hang ends

@@ -3,13 +3,13 @@ from datetime import time
 from typing import get_args
 
 import pytest
+from mastermind_hw.controller.speech.for_the_ear import read_aloud, spoken_holes
+from mastermind_hw.controller.speech.prompts import spoken_notice
 
 from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.controller.messages.news import TELLERS
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.controller.speech.for_the_ear import read_aloud, spoken_holes
-from mastermind_hw.controller.speech.prompts import spoken_notice
 from mastermind_hw.rules.events import Event
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.schema import Settings

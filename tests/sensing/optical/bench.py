@@ -1,11 +1,14 @@
 """A tracker over a modelled console, with no controller."""
 
+from mastermind_hw.app.calibration_activity import CalibrationActivity
 from mastermind_hw.app.clock import TICK
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.pegs import Attention, Unclear
-from mastermind_hw.controller.calibration_guide import CalibrationGuide
+from mastermind_hw.board.pegs import Unclear
+from mastermind_hw.language.wording import written
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.sensing.optical.tracker import Tracker
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated, follow
 from mastermind_hw.simulator.physics.optics import CAREFUL
@@ -23,8 +26,13 @@ def world_of(settings=None, seed=0, placing=CAREFUL, surfaces=()):
 
 
 def guided(world, former=None, hands=None, **only):
-    guide = CalibrationGuide(world.settings, former, world.now, **only)
-    follow(guide, build_rig("sim", world), hands)
+    """The guide of a finished calibration, with its `result`, what it `measured` and its verdict in `words`."""
+    store = CalibrationStore(former)
+    activity = CalibrationActivity(world.settings, store, world.now, **only)
+    follow(activity, build_rig("sim", world), hands)
+    guide = activity.guide
+    guide.result = store.load() if guide.accepted else None
+    guide.measured, guide.words = guide.result or store.refused, written()(*guide.conclusion)
     return guide
 
 

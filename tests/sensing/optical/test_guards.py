@@ -6,7 +6,8 @@ import pytest
 
 from mastermind_hw.app.clock import TICK
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.pegs import Attention, Unclear
+from mastermind_hw.board.pegs import Unclear
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 from tests.sensing.optical.bench import Bench
 from tests.sensing.optical.test_drift import lay, mixed, relight

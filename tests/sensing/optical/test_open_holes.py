@@ -5,8 +5,9 @@ import pytest
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Readings
-from mastermind_hw.board.pegs import Attention, Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.sensing.optical.open_holes import OpenHoleSettling
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.hole_light import HoleLight
 from tests.sensing.optical.bench import Bench, guided, world_of

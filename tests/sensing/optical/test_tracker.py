@@ -8,8 +8,9 @@ import pytest
 
 from mastermind_hw.board.holes import ALL_HOLES, Hole, holes_of, slots_of
 from mastermind_hw.board.inputs import Readings
-from mastermind_hw.board.pegs import Attention, Unclear
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from tests.benchmarks.bench_sensing import try_console

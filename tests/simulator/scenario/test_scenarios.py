@@ -8,7 +8,10 @@ from mastermind_hw.rules.events import ClockNoted
 from mastermind_hw.simulator.scenario.runner import run_text
 
 ROOT = Path(__file__).parents[2]
-CONFIGS = {"starter": ROOT.parent / "config" / "starter.toml"}
+CONFIGS = {
+    "starter": ROOT.parent / "config" / "starter.toml",
+    "one-row": ROOT.parent / "config" / "five-sensors.toml",
+}
 SCENARIOS = sorted((ROOT / "scenarios").rglob("*.scenario"))
 
 

@@ -49,6 +49,11 @@ def changed(holes: Sequence[Hole], counts: Floats, before: Floats) -> tuple[Hole
     return tuple(compress(holes, gaps_of(logs - light) > _UNCHANGED))
 
 
+def gained_or_lost_a_peg(counts: Floats, before: Floats) -> bool:
+    """Unlike `changed`, this allows for no change in the light, which a row of like pegs would pass for."""
+    return bool((gaps_of(np.log(counts[:, :3] / before[:, :3])) > _WEAKENED).any())
+
+
 def weakened(
     holes: Sequence[Hole], counts: Floats, sound: Floats
 ) -> tuple[tuple[Hole, tuple[float, ...]], ...]:

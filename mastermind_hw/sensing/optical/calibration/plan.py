@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of, named_holes
-from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
+from mastermind_hw.message import Message
 from mastermind_hw.sensing.optical.leak import PROBE_PLACES
 from mastermind_hw.settings.schema import Settings
 
@@ -23,32 +23,20 @@ class CalibrationStep(NamedTuple):
         return self.whole_row and bool(self.empty)
 
     @property
-    def sentence(self) -> str:
-        if self.colour is None:
-            shielded = any(hole.row == CODE_ROW for hole in self.holes)
-            where = ", the code's too" if shielded else " of the sensed holes"
-            return f"Take every peg out{where}, then press ok."
-        if self.thins_out:
-            return f"Take out the pegs of {named_holes(self.empty)}, then press ok."
-        if self.empty:
-            return f"Put one {self.colour} peg into {named_holes(self.holes)} alone, then press ok."
+    def message(self) -> Message:
         row = self.holes[0].row
-        whole = "the code row" if row == CODE_ROW else f"row {row}"
-        where = whole if self.whole_row else named_holes(self.holes)
-        return f"Fill {where} with {self.colour}, then press ok."
-
-
-class PegTask(NamedTuple):
-    """What hands are asked to put on the board just now."""
-
-    sentence: str
-    step: int
-    steps: int
-    pegs: dict[Hole, str]  # the pegs wanted now; while there are any, other holes do not matter
-    waiting: bool = True  # for hands and a press of ok; False while the console is busy
-    faulty: tuple[Hole, ...] = ()  # what was wrong with the last try
-    keeps_pegs: bool = False  # those wanted are there already, and are best left untouched
-    measured: Calibration | None = None  # once it is judged: refused if `waiting`, else about to be saved
+        if self.colour is None:
+            has_shield = self.holes[-1].row == CODE_ROW
+            return Message("calibration.clear-with-code" if has_shield else "calibration.clear")
+        if self.thins_out:
+            return Message("calibration.take-out", holes=self.empty)
+        if self.empty:
+            return Message("calibration.one-peg", colour=self.colour, holes=self.holes)
+        if not self.whole_row:
+            return Message("calibration.fill-holes", colour=self.colour, holes=self.holes)
+        if row == CODE_ROW:
+            return Message("calibration.fill-code-row", colour=self.colour)
+        return Message("calibration.fill-row", colour=self.colour, row=row)
 
 
 def steps_for(

@@ -13,6 +13,7 @@ from mastermind_hw.sensing.optical.calibration.fitting import Fit, fit
 from mastermind_hw.sensing.optical.palette import Indices, Palette, scatter
 from mastermind_hw.settings.schema import Settings
 
+FORMAT = 1  # of `Calibration.stored_form`
 # A few pegs of each colour, placed with care, understate what a year of games will bring.
 _CAUTION = 1.5
 _FLOOR = scatter(0.025, 0.012)
@@ -57,6 +58,18 @@ class Calibration:
 
     def fits(self, settings: Settings) -> bool:
         return self.build == Build.of(settings)
+
+    def stored_form(self) -> dict[str, object]:
+        """As a calibration's file, and a recording, have it."""
+        return {
+            "version": FORMAT,
+            **self.build._asdict(),
+            "exposure": self.exposure,
+            "empties": {str(hole): counts for hole, counts in self.empties},
+            "samples": [(str(hole), colour, level) for hole, colour, level in self.samples],
+            "leaks": {str(hole): share for hole, share in self.leaks},
+            "weakened": {str(hole): level for hole, level in self.weakened},
+        }
 
     @cached_property
     def empty_counts(self) -> Floats:

@@ -1,30 +1,31 @@
+from collections.abc import Collection, Hashable, Iterable
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from mastermind_hw.board.frame import EXPOSURES
-from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole, named_holes, slots_of
+from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole, slots_of
 from mastermind_hw.board.inputs import Floats
-from mastermind_hw.board.pegs import Sight
 from mastermind_hw.errors import BadInput, did_you_mean, quoted
+from mastermind_hw.message import Message, Messages
 from mastermind_hw.sensing.optical.calibration import peg_checks
 from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep, steps_for, with_leak_steps
 from mastermind_hw.sensing.optical.calibration.result import Build, Calibration, Sample
 from mastermind_hw.sensing.optical.drift import gaps_of, median
 from mastermind_hw.sensing.optical.leak import MOST_LEAK, leaks_in, unmixed
+from mastermind_hw.sensing.optical.tracker import Tracked
 from mastermind_hw.settings.schema import Settings
 
 # For a white peg at the most sensitive sensor, on a bright day.
 _PEAK_OVER_EMPTY = {"side": 3.6, "below": 12.0}
-_SWAPPED = "If the pegs are right, cables are swapped: give up, and run `mastermind doctor --test sensors`."
 _FEWEST_COUNTS = 10  # in a channel of an empty hole
 
 
 class Objection(NamedTuple):
     """Why a step must be done again, and in which holes."""
 
-    sentence: str
+    messages: Messages
     holes: tuple[Hole, ...]
 
 
@@ -35,8 +36,10 @@ class _Placement(NamedTuple):
     row_is_full: bool
 
 
-def _objection(words: str, holes: tuple[Hole, ...]) -> Objection | None:
-    return Objection(words.replace("HOLES", named_holes(holes)), holes) if holes else None
+def objection(message_id: str, holes: Iterable[Hole], **values: Hashable) -> Objection | None:
+    """None if no hole is at fault."""
+    holes = tuple(holes)
+    return Objection((Message(message_id, holes=holes, **values),), holes) if holes else None
 
 
 def check_redo(settings: Settings, former: Calibration | None, hole: Hole | None, colour: str | None) -> None:
@@ -54,14 +57,25 @@ def check_redo(settings: Settings, former: Calibration | None, hole: Hole | None
 
 
 class CalibrationRun:
-    """The steps of one calibration, and what has been measured so far. Knows neither buttons nor time."""
+    """The steps of one calibration, and what has been measured so far. Knows neither buttons nor time.
+
+    A code may be left in the `concealed` holes, or be put back too soon. So no step objects to them, and no
+    objection to another hole rests on them. If they ever held anything but what was asked, there is no result.
+    """
 
     def __init__(
-        self, settings: Settings, former: Calibration | None, hole: Hole | None, colour: str | None
+        self,
+        settings: Settings,
+        former: Calibration | None,
+        hole: Hole | None,
+        colour: str | None,
+        concealed: Collection[Hole] = (),
     ) -> None:
         check_redo(settings, former, hole, colour)
         self._build, self._board = Build.of(settings), settings.board.size
         self._clearing = CalibrationStep(None, settings.sensors.fitted_holes)
+        self.concealed = settings.layout.code_holes if concealed else ()
+        self._open_holes = tuple(hole for hole in self._clearing.holes if hole not in self.concealed)
         self._plan = steps_for(settings, hole, colour)
         partly = former if hole or colour else None
         same_holes = former and (former.build.rows, former.build.holes) == (
@@ -86,7 +100,7 @@ class CalibrationRun:
         self._empties = np.ones((HOLE_COUNT, 4))
         self._full_row = np.ones((self._board.holes, 3))  # the levels of the row that was filled last
         self._thinned_rows: dict[int, Floats] = {}  # their counts, in the light of the first step
-        self._asked_again = False
+        self._asked_again = self._spoilt = False
 
     @property
     def step(self) -> CalibrationStep:
@@ -94,7 +108,11 @@ class CalibrationRun:
 
     @property
     def measured(self) -> Calibration | None:
-        if self.done < len(self.steps):
+        """After the last step. None if concealed holes did not hold what was asked."""
+        if self._spoilt:
+            return None
+        samples = (*self._kept, *self._samples)
+        if self.concealed and any(stray.hole in self.concealed for stray in peg_checks.strays(samples)):
             return None
         empties = tuple((hole, tuple(self._empties[hole.slot].tolist())) for hole in self._clearing.holes)
         leaks = tuple(
@@ -103,7 +121,6 @@ class CalibrationRun:
             for gap, leak in enumerate(self._leaks(row).tolist(), start=1)
             if leak
         )
-        samples = (*self._kept, *self._samples)
         return Calibration(self._build, self.exposure, empties, samples, leaks, self._weakened())
 
     def _weakened(self) -> tuple[tuple[Hole, tuple[float, ...]], ...]:
@@ -113,65 +130,74 @@ class CalibrationRun:
         slots = [hole.slot for hole in holes]
         return peg_checks.weakened(holes, self._empties[slots], self._former.sound_empties[slots])
 
-    def offer(self, sight: Sight, insisted: bool) -> Objection | None:
+    def offer(self, tracked: Tracked, insisted: bool) -> Objection | None:
         """The step's holes are settled. Without an objection, either it is done or `exposure` has changed."""
-        colour, holes = self.step.colour, self.step.holes + self.step.empty
-        slots = [hole.slot for hole in holes]
-        peaks, steady = sight.counts[slots].max(axis=1), sight.steady[slots]
-        # At the start one forgotten peg must not decide the exposure.
-        foreseen = (_PEAK_OVER_EMPTY[self._build.view] - 1) * median(steady.max(axis=1)) + median(peaks)
-        brightest = peaks.max() if self.done else foreseen
-        if self.exposure and brightest >= sight.saturation:
+        holes = self.step.holes + self.step.empty
+        concealed = tuple(hole for hole in holes if hole in self.concealed)
+        in_view = tuple(hole for hole in holes if hole not in self.concealed)
+        sets_exposure = in_view if self.done else in_view or concealed
+        if sets_exposure and self.exposure and self._is_too_bright(sets_exposure, tracked):
             self.exposure -= 1
             if self.done == 0:
                 return None
             self._begin()
-            return Objection("That was too bright. The sensors are turned down, so begin again.", ())
-        objection = _objection(
-            "Too much light in HOLES. Shade the board, or dim the lamps.",
-            tuple(compress(holes, peaks >= sight.saturation)),
-        ) or _objection(
-            "Too little light in HOLES. Check the lamps; if they shine, a sensor has frozen.",
-            tuple(compress(holes, steady.min(axis=1) < (1 if colour else _FEWEST_COUNTS))),
-        )
-        if objection:
-            return objection
-        if colour is None:
-            objection = self._take_empties(steady, insisted)
-        elif self.step.thins_out:
-            objection = self._take_leaks(sight.steady)
-        elif self.step.empty:
-            objection = self._check_cables(steady)
-        else:
-            objection = self._take_pegs(colour, sight.steady, insisted)
-        if not objection:
-            self.done += 1
-            self._ask_again_for_strays()
-        return objection
+            return Objection((Message("calibration.too-bright"),), ())
+        if in_view and (found := self._take(in_view, tracked, insisted)):
+            return found
+        if concealed and self._take(concealed, tracked, insisted=False):
+            self._spoilt = True
+        self.done += 1
+        self._ask_again_for_strays()
+        return None
 
-    def _take_empties(self, steady: Floats, insisted: bool) -> Objection | None:
-        holes = self._clearing.holes
+    def _is_too_bright(self, holes: tuple[Hole, ...], tracked: Tracked) -> bool:
         slots = [hole.slot for hole in holes]
-        odd = (
-            peg_checks.changed(holes, steady, self._empties[slots])
-            if self.done
-            else peg_checks.unlike_the_rest(holes, steady)
-        )
+        peaks, steady = tracked.counts[slots].max(axis=1), tracked.steady[slots].max(axis=1)
+        # At the start one forgotten peg must not decide the exposure.
+        foreseen = (_PEAK_OVER_EMPTY[self._build.view] - 1) * median(steady) + median(peaks)
+        return bool((peaks.max() if self.done else foreseen) >= tracked.saturation)
+
+    def _take(self, holes: tuple[Hole, ...], tracked: Tracked, insisted: bool) -> Objection | None:
+        colour, slots = self.step.colour, [hole.slot for hole in holes]
+        peaks, steady = tracked.counts[slots].max(axis=1), tracked.steady[slots]
+        too_dark = steady.min(axis=1) < (1 if colour else _FEWEST_COUNTS)
+        if found := (
+            objection("calibration.too-much-light", compress(holes, peaks >= tracked.saturation))
+            or objection("calibration.too-little-light", compress(holes, too_dark))
+        ):
+            return found
+        if colour is None:
+            return self._take_empties(holes, steady, insisted)
+        if self.step.thins_out:
+            return self._take_leaks(tracked.steady)
+        if self.step.empty:
+            return self._check_cables(steady)
+        return self._take_pegs(colour, tracked.steady, insisted)
+
+    def _take_empties(self, holes: tuple[Hole, ...], steady: Floats, insisted: bool) -> Objection | None:
+        slots, in_view = [hole.slot for hole in holes], holes != self.concealed
+        if not self.done:
+            odd = peg_checks.unlike_the_rest(holes, steady) if in_view else ()
+        elif in_view:
+            odd = peg_checks.changed(holes, steady, self._empties[slots])
+        else:
+            odd = holes if peg_checks.gained_or_lost_a_peg(steady, self._empties[slots]) else ()
         if odd and not insisted:
-            return _objection("There seems to be a peg in HOLES. If not, hold ok.", odd)
-        if self.done == 0:
+            return objection("calibration.peg-in-the-way", odd)
+        if self.done:
+            # These are said to be empty now, so they held a peg at the start.
+            for hole in odd:
+                self._empties[hole.slot] = steady[holes.index(hole)]
+        else:
             self._empties[slots] = steady
-            self._ask_about_cables(steady)
-            return None
-        # These are said to be empty now, so they held a peg at the start.
-        for hole in odd:
-            self._empties[hole.slot] = steady[holes.index(hole)]
+            if in_view:
+                self._ask_about_cables(steady)
         return None
 
     def _ask_about_cables(self, steady: Floats) -> None:
         """A row of one colour would hide a swap within it. The map may have been mended, so a peg decides."""
         if self._former:
-            holes, colour = self._clearing.holes, self._plan[0].colour
+            holes, colour = self._open_holes, self._plan[0].colour
             pairs = peg_checks.seem_swapped(
                 holes, steady, self._former.empty_counts[[hole.slot for hole in holes]]
             )
@@ -180,11 +206,7 @@ class CalibrationRun:
     def _check_cables(self, steady: Floats) -> Objection | None:
         holes = self.step.holes + self.step.empty
         with_peg, without = gaps_of(np.log(steady / self._empties[[hole.slot for hole in holes]])[:, :3])
-        return (
-            _objection(f"The peg is seen in the other of HOLES. {_SWAPPED}", holes)
-            if without > with_peg
-            else None
-        )
+        return objection("calibration.other-hole", holes) if without > with_peg else None
 
     def _levels(self, steady: Floats) -> Floats:
         """Of the step's whole row."""
@@ -195,8 +217,8 @@ class CalibrationRun:
     def _take_leaks(self, steady: Floats) -> Objection | None:
         row, levels = self.step.holes[0].row, self._levels(steady)
         if wrong := peg_checks.not_thinned_out(self.step, levels, self._full_row):
-            return _objection(f"The pegs are not as asked in HOLES. {_SWAPPED}", wrong)
-        others = [hole.slot for hole in self._clearing.holes if hole.row != row]
+            return objection("calibration.not-as-asked", wrong)
+        others = [hole.slot for hole in self._open_holes if hole.row != row]
         light = peg_checks.light_since(steady[others], self._empties[others])
         self._thinned_rows[row] = steady[slots_of(row, self._board), :3] / light
         return None
@@ -212,6 +234,10 @@ class CalibrationRun:
         """Worked out anew each time, as leaks are, since the last step may mend an empty reading."""
         return [self._sample(placement) for placement in self._placements]
 
+    @property
+    def _samples_in_view(self) -> list[Sample]:
+        return [sample for sample in self._kept + self._samples if sample.hole not in self.concealed]
+
     def _sample(self, placement: _Placement) -> Sample:
         hole, colour, counts, row_is_full = placement
         levels = counts / self._empties[slots_of(hole.row, self._board), :3]
@@ -225,14 +251,15 @@ class CalibrationRun:
         placed = [_Placement(hole, colour, counts, len(holes) == self._board.holes) for hole in holes]
         new = [self._sample(placement) for placement in placed]
         if not insisted:
-            earlier = self._kept + self._samples
+            in_view = holes[0] not in self.concealed
+            earlier = self._samples_in_view if in_view else self._kept + self._samples
             if absent := peg_checks.missing(new):
-                return _objection("No peg is seen in HOLES. If there is one, hold ok.", absent)
+                return objection("calibration.no-peg", absent)
             # A peg that is asked for again is not held to the earlier ones, which may be the wrong ones.
             if not self._asked_again and (odd := peg_checks.unlike_their_colour(new, earlier)):
-                return _objection(f"Loose, or not {colour}: HOLES. If all is right, hold ok.", odd)
-            if other := peg_checks.looks_like(new, earlier):
-                return Objection(f"These look {other}. If they are {colour}, hold ok.", holes)
+                return objection("calibration.loose-or-other", odd, colour=colour)
+            if in_view and (other := peg_checks.looks_like(new, earlier)):
+                return objection("calibration.looks-like", holes, other=other, colour=colour)
         self._placements += placed
         return None
 
@@ -241,7 +268,8 @@ class CalibrationRun:
         if self._asked_again or self.done != len(self.steps) - 1:
             return
         self._asked_again = True
-        strays = set(peg_checks.strays(self._kept + self._samples)).intersection(self._samples)
+        in_view = self._samples_in_view
+        strays = set(peg_checks.strays(in_view) if in_view else ()).intersection(self._samples)
         self._placements = [placed for placed in self._placements if self._sample(placed) not in strays]
         wanted = {(sample.colour, sample.hole) for sample in strays}
         again = (

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mastermind_hw.board.holes import CODE_ROW, Hole, named_holes
+from mastermind_hw.board.holes import Hole
+from mastermind_hw.board.pegs import Verdict
+from mastermind_hw.message import Message, Messages
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.drift import EMPTY_WITHIN_BY_VIEW, gaps_of
@@ -14,6 +16,7 @@ from mastermind_hw.sensing.optical.leak import MOST_LEAK
 # Distances are in standard deviations of the palette, which are already cautious.
 TOO_CLOSE = 5.0
 COMFORTABLE = 7.0
+_MOST_PAIRS_NAMED, _MOST_GAPS_NAMED = 3, 4
 _BARELY_IN = 0.2
 _CLEAR_OF_EMPTY = 1.7  # times what passes for empty: a peg that is barely in must move the reading so far
 
@@ -25,8 +28,9 @@ class Pair(NamedTuple):
     one: str
     other: str
 
-    def __str__(self) -> str:
-        return " and ".join("the empty hole" if name == EMPTY else name for name in (self.one, self.other))
+    @property
+    def symbols(self) -> tuple[str, str]:
+        return self.one, self.other
 
 
 def pairs_of(calibration: Calibration) -> list[Pair]:
@@ -53,35 +57,40 @@ def too_leaky(calibration: Calibration) -> list[tuple[Hole, float]]:
     return sorted((leak for leak in calibration.leaks if leak[1] > MOST_LEAK), key=lambda leak: -leak[1])
 
 
-def _where_to_tape(leaks: list[tuple[Hole, float]]) -> str:
-    if len(leaks) <= 4:
-        return ", and ".join(
-            f"between {hole} and {Hole(hole.row, hole.place + 1)}" for hole, _ in sorted(leaks)
-        )
-    rows = ["code" if row == CODE_ROW else str(row) for row in sorted({hole.row for hole, _ in leaks})]
-    return f"between the sensors of {'rows' if len(rows) > 1 else 'row'} {', '.join(rows)}"
-
-
-def verdict_on(calibration: Calibration) -> str:
+def verdict_on(calibration: Calibration) -> Verdict:
     if leaks := too_leaky(calibration):
-        return (
-            f"Light leaks between holes: more than the {MOST_LEAK:.0%} that can be corrected. "
-            f"Put black tape {_where_to_tape(leaks)}, and calibrate again."
-        )
+        holes = tuple(sorted(hole for hole, _ in leaks))
+        return Verdict((Message("verdict.leaks", most=MOST_LEAK), _where_to_tape(holes)), leaky=holes)
     if close := too_close(calibration):
-        against_empty = "those pegs or the backdrop" if calibration.build.view == "side" else "those pegs"
-        cure = against_empty if close[0].other == EMPTY else "one of the two colours"
-        more = f"; and {len(close) - 3} more pairs" if len(close) > 3 else ""
-        named = "; ".join(map(str, close[:3]))
-        return f"Too close to tell apart: {named}{more}. Change {cure}, and calibrate again."
+        return Verdict(_what_to_change(close, calibration.build.view), alike=close[0].symbols)
     closest = pairs_of(calibration)[0]
-    caveat = "" if closest.apart >= COMFORTABLE else " Now and then a peg will read as unsure."
+    messages = [
+        Message("verdict.good"),
+        Message("verdict.closest", pair=closest.symbols, apart=closest.apart, enough=TOO_CLOSE),
+    ]
+    if closest.apart < COMFORTABLE:
+        messages.append(Message("verdict.sometimes-unsure"))
     if calibration.leaks:
-        caveat += (
-            f" A leak of up to {max(share for _, share in calibration.leaks):.0%} between holes is corrected."
-        )
+        messages.append(Message("verdict.leak-corrected", share=max(share for _, share in calibration.leaks)))
     if calibration.weakened:
-        holes = named_holes([hole for hole, _ in calibration.weakened])
-        caveat += f" The light of {holes} is much weaker than it was; if you mend that, calibrate again."
-    apart = f"{closest.apart:.1f} apart where {TOO_CLOSE:.0f} is enough"
-    return f"The calibration is good. Closest are {closest}, {apart}.{caveat}"
+        messages.append(Message("verdict.weakened", holes=tuple(hole for hole, _ in calibration.weakened)))
+    return Verdict(tuple(messages), accepted=True)
+
+
+def _where_to_tape(holes: tuple[Hole, ...]) -> Message:
+    if len(holes) <= _MOST_GAPS_NAMED:
+        return Message("verdict.tape-gaps", gaps=holes)
+    rows = tuple(sorted({hole.row for hole in holes}))
+    return Message("verdict.tape-rows", rows=rows, count=len(rows))
+
+
+def _what_to_change(close: list[Pair], view: str) -> Messages:
+    messages = [Message("verdict.too-close", pairs=tuple(pair.symbols for pair in close[:_MOST_PAIRS_NAMED]))]
+    if more := close[_MOST_PAIRS_NAMED:]:
+        messages.append(Message("verdict.more-pairs", count=len(more)))
+    if close[0].other != EMPTY:
+        return (*messages, Message("verdict.change-a-colour"))
+    return (
+        *messages,
+        Message("verdict.change-pegs-or-backdrop" if view == "side" else "verdict.change-pegs"),
+    )

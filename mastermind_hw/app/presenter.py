@@ -1,0 +1,32 @@
+"""Makes what the players see and hear of a status: the lights, and the words on the display."""
+
+from mastermind_hw.board.frame import Scene
+from mastermind_hw.board.pegs import PegTask
+from mastermind_hw.controller.lights.renderer import Renderer
+from mastermind_hw.controller.messages.prompts import on_display
+from mastermind_hw.controller.status import Status
+from mastermind_hw.language.display import heading
+from mastermind_hw.language.wording import written
+from mastermind_hw.message import Messages
+from mastermind_hw.settings.schema import Settings
+
+
+class Presenter:
+    """Words a status again only when it has changed."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings, self._renderer = settings, Renderer(settings)
+        self._worded: tuple[Status, Messages] | None = None
+        self._display: tuple[str, ...] = ()
+
+    def scene(self, status: Status, now: float, first: Messages = ()) -> Scene:
+        """`first` comes before the status's own sentence."""
+        if (status, first) != self._worded:
+            self._worded, words = (status, first), written()
+            sentence = words(*first, *on_display(status, self._settings))
+            self._display = (*heading(status, self._settings, words), sentence)
+        return self._renderer.scene(status, now, self._display)
+
+
+def calibration_display(task: PegTask) -> tuple[str, ...]:
+    return (written().of("display.calibration", step=task.step, steps=task.steps), written()(*task.messages))

@@ -1,0 +1,214 @@
+"""What is secret. This module alone decides it, and alone takes it out of what the sensors see.
+
+The rule: a hole that may hold an unrevealed code gives no colour, counts or sureness, and is never named for
+what it holds, until the reveal or until it has been seen empty. Glare, a dead sensor, a hold of `ok` and a
+restart are not seeing. The holes of a code are concealed together, since which of them are empty is secret too.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from mastermind_hw.board.holes import Hole
+from mastermind_hw.board.layout import Layout
+from mastermind_hw.board.pegs import Doubt, Measurement, Seen, Symptom, Unclear
+from mastermind_hw.rules import events as ev
+from mastermind_hw.rules.match import IN_PLAY, Match, Phase
+from mastermind_hw.rules.terms import EMPTY, Pegs
+from mastermind_hw.sensing.source import Sight
+
+SeenHoles = Mapping[Hole, Seen]
+_NO_HOLES: frozenset[Hole] = frozenset()
+_GUESSING = (Phase.GUESS, Phase.KEYS)
+
+
+class Concealment(NamedTuple):
+    """What is hidden just now, and the little that may be told of it."""
+
+    holes: frozenset[Hole] = _NO_HOLES  # physical ones
+    has_secret: bool = False  # a match has one; without it, `holes` may only hold a code that is laid early
+    locked: bool = False  # what `holes` may hold is a locked code, and not one that is being laid
+    occupied: bool = False  # they may really hold pegs
+    doubts: tuple[Doubt, ...] = ()  # those that anyone may be told of
+    code_changed: bool = False  # the pegs under the shield are plainly not the locked code
+    emptied: frozenset[Hole] = _NO_HOLES  # since the game ended, so a peg in one of these is a new one
+
+    @property
+    def doubted(self) -> tuple[Hole, ...]:
+        return tuple(sorted({doubt.hole for doubt in self.doubts}))
+
+    @property
+    def from_a_calibration(self) -> frozenset[Hole]:
+        """The holes about which a calibration that begins now must say nothing."""
+        return self.holes if self.has_secret and self.occupied else _NO_HOLES
+
+
+class PublicBoard(NamedTuple):
+    """The board as anyone may see it."""
+
+    seen: SeenHoles  # HIDDEN where concealed, unless the sensor does not answer
+    concealed: frozenset[Hole]
+    locked: bool  # those may hold a locked code
+    doubts: tuple[Doubt, ...]
+    # Empty while a match has a secret: a code's pegs also move the figures of the holes around them.
+    measurements: Callable[[], Mapping[Hole, Measurement]]
+
+
+def conceal(
+    before: Concealment, match: Match | None, layout: Layout, seen: SeenHoles, doubts: tuple[Doubt, ...]
+) -> Concealment:
+    """`match` is the newest, even if it was left."""
+    is_open = match is not None and not match.closed
+    in_play = match is not None and is_open and match.phase in IN_PLAY
+    emptied = _NO_HOLES if in_play else before.emptied | _empty(layout.code_holes, seen)
+    of_the_match = _holes_of_the_match(match, layout)
+    if match and match.closed and _has_left(of_the_match, match.game.code, seen, before.doubted):
+        of_the_match = _NO_HOLES
+    is_for_guesses = layout.code_in_row and match is not None and match.phase in _GUESSING
+    holes = of_the_match
+    if not (holes or is_for_guesses or _holds_only_known_pegs(match, layout, seen, emptied)):
+        holes = frozenset(layout.code_holes)  # it may be the next code, or one that was given up
+    locked = bool(match and of_the_match and match.game.code)
+    doubted = {doubt.hole for doubt in doubts}
+    occupied = locked or any(seen.get(hole) not in (EMPTY, Unclear.DEAD) for hole in holes - doubted)
+    of_a_person = in_play and match is not None and not match.computer_makes
+    now = Concealment(holes, bool(of_the_match or of_a_person or (is_open and holes)), locked, occupied)
+    now = now._replace(doubts=_public_doubts(before.doubts, doubts, now), emptied=emptied)
+    return now._replace(code_changed=_code_changed(before.code_changed, match, layout, seen, now.doubted))
+
+
+def concealed_from_commands(match: Match | None, layout: Layout) -> frozenset[Hole] | None:
+    """For a command that runs without the game, and so has seen no hole empty. None if there is no secret."""
+    if not (match and match.can_go_on and match.stage in IN_PLAY):
+        return None
+    concealment = conceal(Concealment(), match, layout, {}, ())
+    if concealment.has_secret:
+        return concealment.holes
+    return None if match.computer_makes else _NO_HOLES
+
+
+def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
+    hidden = {hole: Unclear.HIDDEN for hole in concealment.holes if seen[hole] is not Unclear.DEAD}
+    return {**seen, **hidden} if hidden else seen
+
+
+def public_board(sight: Sight, concealment: Concealment) -> PublicBoard:
+    measurements = dict if concealment.has_secret else sight.measurements
+    return PublicBoard(
+        public_seen(sight.seen, concealment),
+        concealment.holes,
+        concealment.locked,
+        concealment.doubts,
+        measurements,
+    )
+
+
+def public_event(event: ev.Event) -> ev.Event:
+    """Without the code, and without the seed from which the computer's guesses follow."""
+    if isinstance(event, ev.CodeLocked):
+        return ev.CodeLocked(())
+    return ev.GameStarted(event.number, event.maker, 0) if isinstance(event, ev.GameStarted) else event
+
+
+def doubts_to_store(doubts: tuple[Doubt, ...], concealment: Concealment) -> tuple[Doubt, ...]:
+    """Marked so that a restart neither shows one that is kept back, nor ends one that is still shown."""
+    kept_back = {(doubt.hole, doubt.symptom): doubt._replace(shown=False) for doubt in doubts}
+    return tuple((kept_back | {(doubt.hole, doubt.symptom): doubt for doubt in concealment.doubts}).values())
+
+
+def code_has_moved(
+    concealment: Concealment, match: Match, seen: SeenHoles, *, pressed: bool = False, held: bool = False
+) -> ev.CodeMoved | None:
+    """For a code that was laid in a guess row: which of its holes may now be used, if that has changed.
+
+    A press of `ok` frees the row of an all-empty code. A hold lets the game go on whatever the row holds, but
+    its holes stay concealed until they are seen empty.
+    """
+    holes, empty = concealment.holes, _empty(concealment.holes, seen)
+    no_peg = all(seen[hole] in (EMPTY, Unclear.UNSURE, Unclear.DEAD) for hole in holes)
+    freed = empty if no_peg else _NO_HOLES
+    if match.code_is_where_it_was_laid:
+        has_left = _has_left(holes, match.game.code, seen, concealment.doubted)
+        goes_on = held or has_left or (pressed and empty == holes)
+    else:
+        goes_on = bool(freed)
+    return still_concealed(holes - freed) if goes_on else None
+
+
+def still_concealed(holes: Collection[Hole]) -> ev.CodeMoved:
+    return ev.CodeMoved(tuple(sorted(hole.place for hole in holes)))
+
+
+def _holes_of_the_match(match: Match | None, layout: Layout) -> frozenset[Hole]:
+    """Those that may hold a code by the match's events alone, so that a restart changes nothing."""
+    if not (match and match.can_go_on and match.stage in IN_PLAY):
+        return _NO_HOLES
+    if match.code_is_where_it_was_laid or not (layout.code_in_row or match.computer_makes):
+        return frozenset(layout.code_holes)
+    return frozenset(hole for hole in layout.code_holes if hole.place in match.game.unseen)
+
+
+def _empty(holes: Collection[Hole], seen: SeenHoles) -> frozenset[Hole]:
+    return frozenset(hole for hole in holes if seen.get(hole) == EMPTY)
+
+
+def _has_left(holes: frozenset[Hole], code: Pegs | None, seen: SeenHoles, doubted: Collection[Hole]) -> bool:
+    """Every hole that can be read is empty, and one of those held a peg: or the code would tell on itself."""
+    empty = _empty(holes, seen)
+    if not all(seen.get(hole) is Unclear.DEAD or hole in doubted for hole in holes - empty):
+        return False
+    were_empty = {place for place, peg in enumerate(code or (), start=1) if peg == EMPTY}
+    return any(hole.place not in were_empty for hole in empty)
+
+
+def _holds_only_known_pegs(
+    match: Match | None, layout: Layout, seen: SeenHoles, emptied: frozenset[Hole]
+) -> bool:
+    """Whether the code's holes hold nothing but what is left of the pegs that everybody has seen there."""
+    pegs = dict(zip(layout.code_holes, _last_shown(match, layout), strict=False))
+    known = {hole: peg for hole, peg in pegs.items() if hole not in emptied}
+    return all(
+        seen.get(hole) in (EMPTY, Unclear.DEAD)
+        or (hole in known and seen.get(hole) in (known[hole], Unclear.MOVING))
+        for hole in layout.code_holes
+    )
+
+
+def _last_shown(match: Match | None, layout: Layout) -> Pegs:
+    """In the code's holes, as the game ended: the revealed code, or the last guess in a reused row."""
+    if not (match and match.game.result and match.terms.board == layout.size):
+        return ()
+    if not layout.code_in_row:
+        return () if match.computer_makes else match.game.code or ()
+    rows = [match.game.rows[row - 1] for row in layout.rows_sharing(1) if row <= len(match.game.rows)]
+    return rows[-1].guess if rows and rows[-1] else ()
+
+
+def _public_doubts(
+    before: tuple[Doubt, ...], doubts: tuple[Doubt, ...], concealment: Concealment
+) -> tuple[Doubt, ...]:
+    """Whether a fault is noticed depends on the peg's colour, so a concealed hole's doubts stand still.
+
+    Before the lock a failed lamp test is told all the same: the Codemaker must give that peg by hand.
+    """
+
+    def stands_still(doubt: Doubt) -> bool:
+        if concealment.holes.isdisjoint((doubt.hole, doubt.partner)):
+            return False
+        return concealment.locked or (concealment.occupied and doubt.symptom is not Symptom.NO_RESPONSE)
+
+    current = (doubt._replace(shown=True) for doubt in doubts if not stands_still(doubt))
+    return (*filter(stands_still, before), *current)
+
+
+def _code_changed(
+    before: bool, match: Match | None, layout: Layout, seen: SeenHoles, doubted: Collection[Hole]
+) -> bool:
+    """Only a row that reads clearly counts: which pegs a fault makes misread would depend on the code."""
+    if not match or layout.code_in_row or match.computer_makes or match.phase not in _GUESSING:
+        return False
+    locked = dict(zip(layout.code_holes, match.game.code or (), strict=False))
+    read = {hole: seen.get(hole) for hole in locked if hole not in doubted}
+    if Unclear.MOVING in read.values():
+        return before
+    differs = any(isinstance(peg, str) and peg != locked[hole] for hole, peg in read.items())
+    return differs and Unclear.UNSURE not in read.values()

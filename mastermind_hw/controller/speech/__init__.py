@@ -1,1 +1,0 @@
-"""What the console says aloud. Nothing here makes a sound."""

@@ -1,0 +1,1 @@
+"""Puts messages into words, for the eye and for the ear, from one gettext catalogue."""

@@ -1,0 +1,19 @@
+"""What the console has to tell, before it is put into words. `language` does that, from its catalogue."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    """One or more whole sentences, by their id in the catalogue. The value `count` chooses the plural."""
+
+    id: str
+    values: tuple[tuple[str, Hashable], ...]
+
+    def __init__(self, id: str, /, **values: Hashable) -> None:
+        object.__setattr__(self, "id", id)
+        object.__setattr__(self, "values", tuple(values.items()))
+
+
+Messages = tuple[Message, ...]

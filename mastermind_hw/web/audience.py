@@ -1,0 +1,70 @@
+"""What each page is shown of one step. Pages differ only while one of them sets a simulated console's code."""
+
+from collections.abc import Hashable
+from typing import Literal, NamedTuple
+
+from mastermind_hw.app.page_hands import PageHands, Table
+from mastermind_hw.app.presenter import Presenter
+from mastermind_hw.app.view import Utterance, View
+from mastermind_hw.board.inputs import Button
+from mastermind_hw.controller.notices import Notice
+from mastermind_hw.rules.match import Phase
+from mastermind_hw.settings.schema import Settings
+
+# Refusals of a lock that describe its pegs. `empty-hole` does not: where it is raised, every code is full.
+_FOR_THE_SETTER = (Notice.ALL_EMPTY, Notice.UNSURE, Notice.NOT_IN_PLAY, Notice.ONE_PEG_ONLY)
+
+
+class Snapshot(NamedTuple):
+    """All that one page may know of the console after one step."""
+
+    view: View
+    table: Table | None = None  # None on a real console
+    refused: bool = False  # the last calibration was
+    setter: Literal["this", "another"] | None = None  # which page is setting the code
+
+
+class Shown(NamedTuple):
+    """One step as the pages get it. It is one object, so that no page gets what was meant for another."""
+
+    to_all: Snapshot | str  # a sentence while there is no board
+    setter: Hashable | None = None
+    to_setter: Snapshot | None = None
+
+    def to(self, page: Hashable) -> Snapshot | str:
+        return self.to_setter if self.to_setter and page == self.setter else self.to_all
+
+
+class Audience:
+    """The players at a simulated console may sit apart, so only the setter's page hears how a lock is going."""
+
+    def __init__(self, settings: Settings, hands: PageHands) -> None:
+        self._hands, self._presenter = hands, Presenter(settings)
+        self._said = self._heard = Utterance()
+        self._ok_is_the_setters = False
+
+    def shown(self, view: View, refused: bool) -> Shown:
+        """Call at every step."""
+        setter, table, status = self._hands.setter, self._hands.table(None), view.status
+        is_setting = setter is not None and status.phase is Phase.CODE
+        is_private = is_setting and status.alert is not None and status.alert.notice in _FOR_THE_SETTER
+        if view.said != self._heard and not is_private:
+            self._said = view.said
+        self._heard = view.said
+        # An all-empty code is locked with a hold, which outlasts the lock.
+        self._ok_is_the_setters = is_setting or (self._ok_is_the_setters and Button.OK in table.down)
+        if self._ok_is_the_setters:
+            table = table._replace(down=table.down - {Button.OK})
+        if setter is None:
+            return Shown(Snapshot(view, table, refused))
+        to_setter = Snapshot(view, self._hands.table(setter), refused, "this")
+        if is_setting:
+            # The strip and the buzzer give refusals too, and some refusals wait a moment while others do not.
+            status = status._replace(
+                alert=None if is_private else status.alert, overlay=None, answering_ok=False
+            )
+            view = view._replace(
+                status=status, scene=self._presenter.scene(status, view.now), said=self._said
+            )
+            table = table._replace(duties=None, tone=0)
+        return Shown(Snapshot(view, table, refused, "another"), setter, to_setter)
