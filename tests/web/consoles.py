@@ -91,7 +91,7 @@ class SimulatedTime:
             return False
         if world.down - world.holes.faults.stuck and not (self._holding or loop.view.task):
             return False
-        if loop.busy or Unclear.MOVING in loop.view.sight.seen:
+        if loop.busy or Unclear.MOVING in loop._source.sight.seen.values():
             self._until = self._now + self.after_a_touch
         return self._now < self._until
 

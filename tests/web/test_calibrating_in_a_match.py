@@ -95,7 +95,7 @@ def test_sick_holes_under_the_shield_tell_nothing_of_the_code(real):
         hands.dust(hole("code.2"), 0.6)
         hands.swap(hole("code.3"), hole("code.4"))
         console.hands.wait(4)
-        assert not all(doubt.shown for doubt in console.console.loop.view.sight.doubts)
+        assert not all(doubt.shown for doubt in console.console.loop._source.sight.doubts)
         if not real:
             console.ask("hold", buttons="ok+white", then=3)
             console.ask("press", buttons="ok")

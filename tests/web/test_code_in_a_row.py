@@ -21,7 +21,7 @@ def locked(code, board=FIVE_SENSORS, **more):
     console.ask("put", pegs=row_of(1, code))
     assert console.state()["pegs"][0] == code.split()
     console.ask("press", buttons="ok")
-    del console.pictures[: [picture.status.phase for picture in console.pictures].index("guess")]
+    del console.pictures[: [picture.view.status.phase for picture in console.pictures].index("guess")]
     return console
 
 

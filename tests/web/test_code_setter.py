@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from mastermind_hw.errors import BadInput
-from mastermind_hw.web.code_setter import PageKey
+from mastermind_hw.app.page_hands import PageKey
 from tests.web.boards import FIVE_SENSORS, row_of, settings_of
 from tests.web.consoles import twin_in
 from tests.web.lockstep import Lockstep

@@ -21,7 +21,7 @@ def all_that_is_sent(real, rules, code):
     hands.power_cut()
     hands.hold("red+white")
     hands.start()
-    phases = [picture.status.phase for picture in console.pictures]
+    phases = [picture.view.status.phase for picture in console.pictures]
     pictures = console.pictures[0 if real else phases.index("guess") :]
     return [(console.state(picture), console.code_readings(picture)) for picture in pictures]
 

@@ -3,7 +3,7 @@ import pytest
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.web import requests
-from mastermind_hw.web.code_setter import PageKey
+from mastermind_hw.app.page_hands import PageKey
 from tests.controller.steps import CODE, MISS, go_to, lock, play
 from tests.web.boards import FIVE_SENSORS, row_of, settings_of
 from tests.web.lockstep import Lockstep
