@@ -100,10 +100,9 @@ class PagePegs:
         if has_locked_code and not self._had_locked_code:
             self._lock(view)
         self._had_locked_code = has_locked_code
-        is_revealed = status.phase is Phase.REVEAL and not view.board.concealed and self.setter is None
         is_empty = self._pegs.keys().isdisjoint(self._code)
         is_in_use = view.board.locked or (status.phase is Phase.CODE and self.setter is not None)
-        if is_revealed or (is_empty and not is_in_use) or self._is_for_guesses(view):
+        if (is_empty and not is_in_use) or self._is_revealed(view) or self._is_for_guesses(view):
             self._viewers = dict.fromkeys(self._code, _EVERYONE)
 
     def _follow(self, view: View, event: ev.Event) -> None:
@@ -118,7 +117,12 @@ class PagePegs:
                 self._viewers = dict.fromkeys(self._code, _EVERYONE)
             case ev.CodeMoved() if any(isinstance(viewer, _Nobody) for viewer in self._viewers.values()):
                 self._sweep(view, _EVERYONE)  # the players have said that it has gone
-            case ev.CodeUnlocked():
+            case ev.CodeLocked() | ev.MatchClosed():
+                setter = self.setter
+                self._viewers |= {
+                    hole: _Nobody(page) for hole, page in self._viewers.items() if page == setter
+                }
+            case ev.CodeUnlocked() | ev.MatchReopened() if view.status.phase is Phase.CODE:
                 self._viewers = {
                     hole: viewer.laid_by if isinstance(viewer, _Nobody) and viewer.laid_by else viewer
                     for hole, viewer in self._viewers.items()
@@ -131,12 +135,13 @@ class PagePegs:
                 self._viewers = dict.fromkeys(self._code, _Nobody())
                 return
             for hole, peg in zip(self._code, match.game.code, strict=True):
-                if self._pegs.get(hole, Peg(EMPTY)).colour != peg:
+                lying = self._pegs.get(hole, Peg(EMPTY))
+                if lying.colour != peg or lying.seating < 1:
                     self._hands.put(hole, peg)
         elif not view.status.moving_code or self._pegs.keys().isdisjoint(self._code):
             return
         self._viewers = {
-            hole: viewer if isinstance(viewer, _Nobody) else _Nobody(self.setter)
+            hole: viewer if isinstance(viewer, _Nobody) else _Nobody()
             for hole, viewer in self._viewers.items()
         }
 
@@ -162,9 +167,8 @@ class PagePegs:
             if viewer not in (_EVERYONE, page):
                 self._readings_from = view.now + _READINGS_LAG_S
                 if self._layout.code_in_row and isinstance(viewer, _Nobody):
-                    self._hands.put(
-                        hole, EMPTY
-                    )  # peg by peg, the console's refusals would spell out the rest
+                    # Replaced peg by peg, the rest would be spelt out by the console's refusals.
+                    self._hands.put(hole, EMPTY)
                 elif hole not in touched:
                     self._viewers[hole] = _Nobody()
                     continue
@@ -176,6 +180,15 @@ class PagePegs:
         for hole in self._code:
             self._hands.put(hole, EMPTY)
         self._viewers = dict.fromkeys(self._code, viewer)
+
+    def _is_revealed(self, view: View) -> bool:
+        """The pegs are compared too: just after a start, the sensors have yet to notice a next code."""
+        match, seen = view.status.match, view.board.seen
+        if not match or view.status.phase is not Phase.REVEAL or view.board.concealed or self.setter:
+            return False
+        revealed = dict(zip(self._code, match.game.code or (), strict=False))
+        lying = (hole for hole in self._code if hole in self._pegs)
+        return all(self._pegs[hole].colour in (revealed.get(hole), seen[hole]) for hole in lying)
 
     def _is_for_guesses(self, view: View) -> bool:
         return self._layout.code_in_row and _has_locked_code(view) and not view.board.concealed

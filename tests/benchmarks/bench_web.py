@@ -62,7 +62,7 @@ class Watch:
         self._observe, twin.page.observe = twin.page.observe, self.observe
 
     def observe(self, view, events):
-        if (seen := view.sight.seen[HOLE.slot]) != self._seen:
+        if (seen := view.board.seen[HOLE]) != self._seen:
             self._seen, self.read_at = seen, time.time()
         began = time.thread_time()
         self._observe(view, events)

@@ -2,11 +2,11 @@
 
 import json
 
+from mastermind_hw.app.page_hands import PageKey
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 from mastermind_hw.web import messages, requests
-from mastermind_hw.app.page_hands import PageKey
 from mastermind_hw.web.loop_gateway import LoopGateway
 
 

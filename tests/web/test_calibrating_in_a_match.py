@@ -83,7 +83,7 @@ def test_a_real_console_gives_no_counts_while_the_code_is_taken_out_and_put_back
     console.hands.code(CODE)
     console.hands.row(2, GUESS)
     console.hands.press("ok")
-    assert console.readings()["1.1"]["counts"]
+    assert console.readings()["2.1"] == {"seen": "purple", "counts": None, "sureness": None}
 
 
 @pytest.mark.parametrize("real", [False, True], ids=["simulated", "real"])
@@ -95,7 +95,7 @@ def test_sick_holes_under_the_shield_tell_nothing_of_the_code(real):
         hands.dust(hole("code.2"), 0.6)
         hands.swap(hole("code.3"), hole("code.4"))
         console.hands.wait(4)
-        assert not all(doubt.shown for doubt in console.console.loop._source.sight.doubts)
+        assert set(console.console.loop._source.sight.doubts) - set(console.console.loop.view.board.doubts)
         if not real:
             console.ask("hold", buttons="ok+white", then=3)
             console.ask("press", buttons="ok")
@@ -110,4 +110,4 @@ def test_a_guess_hole_on_the_cable_of_a_code_hole_has_no_reading(real):
     console = in_row_two(CODE, real)
     console.console.hands.swap(Hole.parse("code.1"), Hole.parse("5.1"))
     console.hands.wait(1)
-    assert console.readings()["5.1"] == {"seen": "?hidden", "counts": None, "sureness": None}
+    assert console.readings()["5.1"] == {"seen": "?unsure", "counts": None, "sureness": None}

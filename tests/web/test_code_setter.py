@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from mastermind_hw.errors import BadInput
 from mastermind_hw.app.page_hands import PageKey
+from mastermind_hw.errors import BadInput
 from tests.web.boards import FIVE_SENSORS, row_of, settings_of
 from tests.web.consoles import twin_in
 from tests.web.lockstep import Lockstep
@@ -112,7 +112,7 @@ def test_a_code_that_is_laid_early_is_as_secret(board):
         table.ask("hold", BREAKER, buttons="ok+white", then=3.5)
         assert table.state()["calibration"]
         table.ask("short-cut", BREAKER, name="give-up", then=1.5)
-        assert table.seen_by(MAKER) == (code.split() if board is STARTER else EMPTY)
+        assert table.seen_by(MAKER) == code.split()
         return table.sent_to(BREAKER)
 
     assert story(CODE) == story(OTHER)
@@ -123,7 +123,7 @@ def test_a_new_match_keeps_apart_what_two_pages_have_laid_early():
     table.lay(MAKER, CODE)
     table.ask("put", BREAKER, pegs={"code.1": "red"}, then=0.1)
     table.ask("start", BREAKER, then=0.2)
-    assert table.seen_by(BREAKER) == ["red", *HIDDEN[1:]]
+    assert (table.seen_by(BREAKER), table.seen_by(MAKER)) == (["red", *EMPTY[1:]], HIDDEN)
 
 
 def test_a_code_that_was_left_half_set_is_nobodys_in_the_next_match():
@@ -133,6 +133,14 @@ def test_a_code_that_was_left_half_set_is_nobodys_in_the_next_match():
     table.ask("start", BREAKER, then=0.1)
     table.ask("put", BREAKER, pegs={"code.1": "red"}, then=0.1)
     assert table.seen_by(BREAKER) == ["red", *EMPTY[1:]]
+
+
+def test_a_code_that_was_left_half_set_goes_back_to_its_page_with_the_match():
+    table = Table()
+    table.lay(MAKER, GAPPY)
+    table.ask("short-cut", MAKER, name="leave", then=0.1)
+    table.ask("short-cut", BREAKER, name="take-back", then=0.1)
+    assert (table.seen_by(MAKER), table.seen_by(BREAKER)) == (GAPPY.split(), HIDDEN)
 
 
 def test_a_next_code_that_is_laid_in_the_reveal_is_not_shown_or_pointed_at():

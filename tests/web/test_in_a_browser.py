@@ -225,12 +225,12 @@ def test_the_workshop(twin, visitor):
     visitor.was_told("started again")
     visitor.button("Clear the board").click()
     expect(page.get_by_label("Reading of 3.2: empty")).to_be_visible()
-    former = twin.console.loop.calibration
+    former = twin.console.calibrations.in_use
     visitor.button("Only hole 3.2").click()
     visitor.agrees()
     visitor.button("Do the rest for me").click()
     expect(visitor.button("Calibrate")).to_be_visible()
-    assert twin.console.loop.calibration is not former
+    assert twin.console.calibrations.in_use is not former
     page.get_by_text("How far apart").click()
     expect(page.locator("#colours img")).not_to_have_js_property("naturalWidth", 0)
 

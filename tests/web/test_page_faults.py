@@ -93,6 +93,5 @@ def test_an_abandoned_code_is_not_read_through_a_leak():
     console.ask("press", buttons="ok")
     console.ask("hold", buttons="red+white", then=3)
     console.ask("put", pegs={"code.1": "white"})
-    assert console.readings()["code.1"]["counts"]
     console.ask("leak", share=0.01)
-    assert console.readings()["code.1"]["counts"] is None
+    assert {reading["counts"] for reading in console.readings().values()} == {None}

@@ -109,7 +109,7 @@ def test_a_stuck_button_does_not_hold_up_a_choice():
 
 def test_a_calibration_can_be_begun_by_hand_and_finished_by_the_simulator():
     console = Lockstep()
-    former = console.console.loop.calibration
+    former = console.console.calibrations.in_use
     console.ask("calibrate")
     console.ask("press", buttons="ok", then=4)
     state = console.state()
@@ -119,7 +119,7 @@ def test_a_calibration_can_be_begun_by_hand_and_finished_by_the_simulator():
     for _ in range(200):
         if console.state()["phase"] != "menu":
             console.hands.wait(1)
-    assert console.console.loop.calibration is not former
+    assert console.console.calibrations.in_use is not former
     assert (console.console.world.holes.pegs, console.console.world.down) == ({}, set())
 
 

@@ -1,9 +1,9 @@
 import pytest
 
+from mastermind_hw.app.page_hands import PageKey
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.web import requests
-from mastermind_hw.app.page_hands import PageKey
 from tests.controller.steps import CODE, MISS, go_to, lock, play
 from tests.web.boards import FIVE_SENSORS, row_of, settings_of
 from tests.web.lockstep import Lockstep
@@ -147,11 +147,11 @@ def test_only_the_page_that_sets_a_code_can_insist_on_an_empty_one():
 )
 def test_a_calibration_can_be_given_up_while_the_hands_follow_it(request_, after):
     console = Lockstep()
-    former = console.console.loop.calibration
+    former = console.console.calibrations.in_use
     console.ask("calibrate", hole="3.2", then=AT_ONCE)
     console.ask("obey", then=after)
     console.ask(**request_, then=3)
-    assert (console.state()["phase"], console.console.loop.calibration) == ("menu", former)
+    assert (console.state()["phase"], console.console.calibrations.in_use) == ("menu", former)
     assert "given up" in console.state()["verdict"]
 
 

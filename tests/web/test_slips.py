@@ -249,7 +249,7 @@ def test_after_pause_by_keyboard_the_focus_is_on_go_on(twin, visitor):
 
 def test_give_up_stops_hands_that_do_the_rest(twin, visitor):
     visitor.open(twin)
-    former = twin.console.loop.calibration
+    former = twin.console.calibrations.in_use
     visitor.elsewhere("calibrate")
     visitor.page.get_by_role("tab", name="Workshop").click()
     with twin.time.standing():
@@ -259,7 +259,7 @@ def test_give_up_stops_hands_that_do_the_rest(twin, visitor):
         visitor.page.mouse.dblclick(*middle(visitor.button("Give up")))
         visitor.agrees()
         visitor.reads("given up", "#calibration-words")
-    assert (settled(visitor, twin)["phase"], twin.console.loop.calibration) == ("menu", former)
+    assert (settled(visitor, twin)["phase"], twin.console.calibrations.in_use) == ("menu", former)
 
 
 @on_a_phone
