@@ -9,15 +9,25 @@ PAGE = Path(__file__).parent.parent / "docs" / "running" / "configuration.md"
 MARK = "<!-- From here on, written by: python -m tools.settings_reference -->\n"
 
 
-def _cell(text):
-    return " ".join(text.split()).replace("|", "\\|")
+def _meaning(field):
+    return " ".join(field["description"].split())
 
 
 def _default(name, field, required):
     value = field.get("default")
     if name in required:
         return "required"
-    return "none" if value in (None, [], {}) else f"`{shown_value(value)}`"
+    return "unset" if value in (None, [], {}) else f"`{shown_value(value)}`"
+
+
+def _allowed(field, root):
+    """A number's range is given briefly, since the page explains that form once."""
+    own = resolved(field, root)
+    if "allowed" not in own and own.get("type") in ("integer", "number"):
+        kind = int if own["type"] == "integer" else float
+        top = own["exclusiveMaximum"] - 1 if "exclusiveMaximum" in own else own["maximum"]
+        return f"{kind(own.get('minimum', 0))} to {kind(top)}"
+    return allowed(field, root)
 
 
 def _tables(heading, path, schema, root):
@@ -29,14 +39,11 @@ def _tables(heading, path, schema, root):
             inner += _tables(f"`[{dotted}]`", (*path, name), own, root)
         elif "properties" in item:
             listed = _tables(f"`[[{dotted}]]`", (*path, name), item, root)
-            inner += [*listed[:2], _cell(field["description"]), "", *listed[2:]]
+            inner += [*listed[:2], _meaning(field), "", *listed[2:]]
         else:
             default = _default(name, field, schema.get("required", ()))
-            rows.append(
-                f"| `{name}` | {default} | {_cell(allowed(field, root))} | {_cell(field['description'])} |"
-            )
-    header = ["| Key | Default | Allowed | Meaning |", "| --- | --- | --- | --- |"]
-    return [f"### {heading}", "", *header, *rows, "", *inner]
+            rows.append(f"- `{name}` ({default}; {_allowed(field, root)}): {_meaning(field)}")
+    return [f"### {heading}", "", *rows, "", *inner]
 
 
 def page():

@@ -16,7 +16,7 @@ class LedSettings(SizedSection):
     """`[leds]`: how bright the key LEDs are, and where each sits on the strip."""
 
     brightness: Annotated[float, Field(ge=0.05, le=1)] = 0.4
-    """The share of full power."""
+    """The LEDs' brightness, as a share of full power."""
     blink_numbers: bool = False
     """Blink out each colour's number wherever the LEDs show a peg."""
     colours: dict[ColourName, HexColour] = Field(default_factory=dict)
@@ -32,11 +32,11 @@ class LedSettings(SizedSection):
     skip: Annotated[int, Field(ge=0, le=LONGEST_STRIP - KEY_COUNT)] = 0
     """Spare pixels before the first key LED; they stay dark."""
     positions: Annotated[tuple[Position, ...], Field(max_length=KEY_COUNT)] | None = None
-    """For other wiring: the pixel, from 0, of each key, row by row. Replaces the three keys above."""
+    """The pixel, from 0, of each key, row by row. It replaces `first`, `layout` and `skip`."""
     gamma: Annotated[float, Field(ge=1, le=3)] = 2.2
-    """Makes dim colours look right."""
+    """The gamma correction, which makes dim colours look right."""
     max_milliamps: Annotated[int, Field(ge=150, le=9000)] = 1500
-    """A frame that would draw more is dimmed. Size the supply for full white all the same."""
+    """The LEDs are dimmed if they would draw more. The supply must still be sized for full white."""
     driver: Literal["auto", "spi", "neopixel", "ws281x"] = "spi"
     """The library that drives the strip from a Pi. `auto` chooses by the pin and the Pi's model."""
     pin: Pin = 10

@@ -14,7 +14,7 @@ class ShieldSettings(Section):
     """`[shield]`: the servo and the switch."""
 
     fitted: bool = True
-    """False for a console without a servo, which frees its pin. Hands then work the shield."""
+    """False for a console without a servo, which frees its pin. Players then move the shield."""
     pin: Pin = 12
     """The servo's signal pin."""
     closed_us: Pulse = 1000
@@ -85,7 +85,7 @@ class DisplaySettings(Section):
     address: Annotated[int, Field(ge=0x3C, le=0x3D, json_schema_extra={"allowed": "0x3C or 0x3D"})] = 0x3C
     """Its I2C address. A board that is marked 0x78 answers at 0x3C, and one marked 0x7A at 0x3D."""
     upside_down: bool = False
-    """Turn the picture through half a circle."""
+    """Rotate the picture by 180°."""
 
 
 def named_port(port: str | None) -> str | None:
@@ -100,4 +100,4 @@ class BridgeSettings(Section):
         Annotated[str, Field(min_length=1, max_length=250, pattern=r"^[^\x00-\x1f]+$")] | None,
         AfterValidator(named_port),
     ] = None
-    """The serial port, best as a path in /dev/serial/by-id. Left out or "auto", it is found by itself."""
+    """The serial port, best as a path in /dev/serial/by-id. If unset or "auto", the console finds it."""

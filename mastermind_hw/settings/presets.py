@@ -41,7 +41,7 @@ class MatchSettings(Section):
     roles: Literal["swap", "fixed"] = "swap"
     """With fixed roles, player 1 makes every code, and whoever wins more games wins the match."""
     colours: Annotated[int, Field(ge=4, le=8)] | None = None
-    """Play with only the first so many colours. Left out, all are used."""
+    """Play with only the first so many colours. If unset, all are used."""
     rules: Literal["one", "two"] = "one"
     """In Game Two an empty hole counts as one more colour."""
     scoring: Literal["points", "games"] = "points"

@@ -55,7 +55,7 @@ class Settings(Section):
     presets: Annotated[tuple[Preset, ...], Field(min_length=1, max_length=ROWS)] = DEFAULT_PRESETS
     """The menu, one row of the board for each. Naming any replaces all the default ones."""
     first_preset: Label | None = None
-    """The name of the preset at which the menu stands when the console starts. Left out, the first."""
+    """The name of the preset that the menu selects at the start. If unset, it selects the first."""
     board: BoardSettings = BoardSettings()
     leds: Annotated[LedSettings, Field(validate_default=True)] = LedSettings()
     sound: SoundSettings = SoundSettings()

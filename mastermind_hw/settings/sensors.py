@@ -39,7 +39,7 @@ class BusSettings(Section):
     pico_scl: Pin = 3
     """On a Pico: the clock pin, usually the next one up."""
     reset_pin: Pin | None = None
-    """Wired to RESET of this bus's multiplexers, it frees a stuck bus. Buses may share one."""
+    """The pin wired to the multiplexers' RESET, to free a stuck bus. Buses may share one."""
 
     @property
     def pico_controller(self) -> int:
@@ -57,7 +57,7 @@ class SensorSettings(SizedSection):
     """`[sensors]`: which holes have one, and how each is reached."""
 
     rows: Annotated[tuple[RowNumber, ...], Field(max_length=ROWS)] = _EVERY_ROW
-    """The physical row for each of the board's rows. A number that repeats is a reused row."""
+    """The physical row for each of the board's rows. Repeat a number to reuse that row."""
     code: Literal["shield", "row"] = "shield"
     """`row`: no sensors under the shield. The code is laid in row 1, locked, and moved behind a shield."""
     view: Literal["side", "below"] = "side"
@@ -68,7 +68,7 @@ class SensorSettings(SizedSection):
     """`rows`: a multiplexer a row, the code's last, from 0x70 and eight to a bus, with its holes on
     the channels from 0. `listed`: only the holes named under `holes` have a sensor."""
     buses: Annotated[tuple[BusSettings, ...], Field(min_length=1, max_length=MOST_BUSES)] = DEFAULT_BUSES
-    """The I2C buses. One that leads to no sensor is left alone. Naming any replaces both default ones."""
+    """The I2C buses. A bus without sensors is not used. Naming any replaces both default ones."""
     holes: dict[str, Route] = Field(default_factory=dict)
     """Holes that are wired otherwise, such as `"3.2" = { bus = 1, path = "0x72:6" }`."""
 
@@ -192,6 +192,6 @@ class LampSettings(Section):
     switched: bool = True
     """Whether the sensors' lamps can be switched, so that the room's light can be subtracted."""
     rows_pin: Pin = 20
-    """High lights the lamps of the guess rows."""
+    """This pin goes high to light the lamps of the guess rows."""
     code_pin: Pin = 26
-    """High lights the lamps of the code row."""
+    """This pin goes high to light the lamps of the code row."""

@@ -27,11 +27,11 @@ class WebSettings(Section):
     network: bool = False
     """Open the page to the home network. Everything then needs the token that `mastermind page` shows."""
     listen: Annotated[str, Field(json_schema_extra={"allowed": _AN_ADDRESS})] | None = None
-    """With `network`, listen on this one of the machine's addresses. Left out, on all of them."""
+    """With `network`, listen on this one of the machine's addresses. If unset, listen on all."""
     names: Annotated[tuple[HostName, ...], Field(max_length=8)] = ()
     """Further names by which browsers reach this machine. The first goes into the link."""
     lock_preferences: bool | None = None
-    """The page cannot change [the preferences](../playing/page.md#preferences). Left out, as `public`."""
+    """The page cannot change [the preferences](../playing/page.md#preferences). If unset, as `public`."""
 
     @field_validator("listen")
     @classmethod

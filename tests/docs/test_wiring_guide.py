@@ -44,7 +44,8 @@ def test_the_guide_shows_every_build_and_every_picture():
     shown = "".join(page.read_text("utf-8") for page in GUIDE)
     wanted = [f"(../hardware/pictures/{view}.png)" for view in CAMERAS]
     wanted += [f"(../hardware/wiring/{build}-{sheet}.svg)" for build, sheet in DIAGRAMS]
-    wanted += [f"<!-- pins: {build}.toml -->" for build, _ in DIAGRAMS]
+    wanted += ["<!-- pins: five-sensors.toml -->", "mastermind wiring config/full.toml"]
+    wanted += [f"<!-- power: {build}.toml -->" for build in ("five-sensors", "starter", "full")]
     assert [each for each in wanted if each not in shown] == []
 
 
