@@ -38,7 +38,7 @@ _OUT_OF_REACH = skipped("sensors", "cannot be reached until the faults above are
 
 @dataclass(frozen=True)
 class Examination:
-    """One visit of `doctor` to one console."""
+    """One run of `doctor` on one console."""
 
     settings: Settings
     config: Path | None
@@ -46,10 +46,8 @@ class Examination:
     say: Callable[[str], None]
     rig: "Rig | None" = None  # the modelled console, in place of a real one
     opened: Console | None = None  # that rig's console, as a scenario left it; no state folder is then used
-    for_a_report: bool = False  # it may be running; no state changes, and nothing under the shield is read
-    gives_up_match: Callable[[], bool] = lambda: (
-        False
-    )  # asked if an unfinished game keeps holes from the doctor
+    for_a_report: bool = False  # then no state is changed, and nothing under the shield is read
+    gives_up_match: Callable[[], bool] = lambda: False  # asked only if a match has a secret
 
     def checks(self) -> Iterator[Check]:
         yield self._configuration()
@@ -77,7 +75,7 @@ class Examination:
                 yield from leak_checks(calibration)
 
     def checks_beside_the_game(self) -> list[Check]:
-        """In the process that plays, which knows no file for its configuration."""
+        """The checks that the running console can make of itself, without using its board."""
         return [*self._without_the_board().checks, _RUNNING]
 
     def _without_the_board(self) -> Findings:
@@ -122,6 +120,8 @@ class Examination:
 
     def _configuration(self) -> Check:
         source, backend = self.config or "the defaults", self.settings.backend
+        if self.config and self.for_a_report:
+            source = self.config.name  # its folder may be named after a person
         if backend_named(backend).simulated:
             advice = 'For a real console, set backend = "pi" or "bridge", or name its file with --config.'
             return warning("configuration", f"{source}, with the simulated board", advice)

@@ -27,11 +27,12 @@ from mastermind_hw.text import MEGABYTE, counted
 _ROOM_FOR_GAMES = (REPORT.unpacked_mb - 8) * MEGABYTE
 _HOME = re.compile(r"/(?:home|Users)/[^/\s]+")
 _ADDRESS = re.compile(r"(?<=http://)[^/:\s]+")
+_LOST_PRESET = re.compile(r"(?<=The page chose ).*(?= as the first preset)")
 LEFT_OUT = "It holds no token, no player's name, and nothing of a code that was not revealed."
 
 
 class BugReport(NamedTuple):
-    """A zip file, and what is in it, as a name and a few words for each thing."""
+    """A zip file, and a name and description for each of its members."""
 
     data: bytes
     holds: list[tuple[str, str]]
@@ -40,7 +41,7 @@ class BugReport(NamedTuple):
 def make_report(
     configured: Settings, state_dir: Path, checks: Iterable[Check], preferences: Preferences | None = None
 ) -> BugReport:
-    """Without `preferences`, those in the folder count."""
+    """Without `preferences`, those stored in the folder are used."""
     unread = []
     if preferences is None:
         try:
@@ -65,7 +66,7 @@ def make_report(
     )
     members = [
         ("report.json", contents.model_dump_json(indent=2).encode(), "versions, and the kind of machine"),
-        *((name, _without_addresses(text).encode(errors="replace"), about) for name, text, about in texts),
+        *((name, _without_logged_names(text).encode(errors="replace"), about) for name, text, about in texts),
         *_calibration(state_dir),
     ]
     holds = [(name, about) for name, _, about in members]
@@ -74,14 +75,14 @@ def make_report(
 
 
 def report_of_running(console: Console) -> BugReport:
-    """From within the console's own process."""
+    """Makes a report from within the running console's process."""
     examination = Examination(console.settings, None, console.folder, lambda _: None, console.rig)
     configured, preferences, *_ = console.preferences
     return make_report(configured, console.folder, examination.checks_beside_the_game(), preferences)
 
 
 def _without_names(settings: Settings) -> Settings:
-    """The players', the machine's, and those of the owner's own presets, which may be called after a player."""
+    """Replaces the names of players, of the machine, and of the owner's presets, which may name a player."""
     usual = Settings()
     shipped = {preset.name for preset in usual.presets}
     presets = tuple(
@@ -95,13 +96,13 @@ def _without_names(settings: Settings) -> Settings:
     )
 
 
-def _without_addresses(text: str) -> str:
-    """No player's name is ever logged, but paths and the page's address name users and the machine."""
-    return _ADDRESS.sub("(this machine)", _HOME.sub("~", text))
+def _without_logged_names(text: str) -> str:
+    """Players' names are never logged, but users', the machine's and a deleted preset's can be."""
+    return _LOST_PRESET.sub("a preset", _ADDRESS.sub("(this machine)", _HOME.sub("~", text)))
 
 
 def _calibration(state_dir: Path) -> Iterator[tuple[str, bytes, str]]:
-    """Not the doubts beside it, which may be of a code's holes."""
+    """The stored doubts are left out, since they may be about a code's holes."""
     stored = CalibrationFile(state_dir)
     for path, about in (
         (stored.path, "the calibration"),
@@ -112,7 +113,7 @@ def _calibration(state_dir: Path) -> Iterator[tuple[str, bytes, str]]:
 
 
 def _games(state_dir: Path) -> tuple[list[ListedGame], dict[str, bytes]]:
-    """The newest that fit, oldest first."""
+    """The newest games that fit into a report, oldest first."""
     listed: list[ListedGame] = []
     members: dict[str, bytes] = {}
     room, lines = _ROOM_FOR_GAMES, MOST_LINES

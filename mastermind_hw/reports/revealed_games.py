@@ -1,4 +1,4 @@
-"""Which recordings may leave the console: those of revealed games, without the holes that were concealed."""
+"""Chooses the recordings for a report: those of revealed games, without the holes that were concealed."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from pathlib import Path
 
 from mastermind_hw.board.holes import ALL_HOLES, packed_holes
 from mastermind_hw.rules import events as ev
+from mastermind_hw.sensing.optical.memory import BoardCounts
 from mastermind_hw.storage.game_recordings import GameRecording, Moment, decoded
 from mastermind_hw.storage.recordings_folder import lines_of, recordings_in
 
@@ -18,14 +19,15 @@ def revealed_games(state_dir: Path) -> Iterator[list[GameRecording]]:
     paths_of = defaultdict(list)
     for path in recordings_in(state_dir):
         if opening := _read(path, most_lines=1):
-            # The seed tells a game from its replay, and from one of a journal that was begun afresh.
+            # Numbers repeat when a game is played again or the journal is new; the game's seed does not.
             paths_of[opening.beginning.match, opening.beginning.game].append(path)
     for paths in reversed(paths_of.values()):
         recordings = [recording for path in paths if (recording := _read(path))]
         if recordings and any(isinstance(event, ev.GameEnded) for event in recordings[-1].events):
             revealed = _codes_in(recordings[-1])[-1:]
-            if of_that_code := [recording for recording in recordings if _codes_in(recording) == revealed]:
-                yield [_without_concealed(_drop_dark_readings_before_lock(each)) for each in of_that_code]
+            public = [each for each in recordings if _codes_in(each) == revealed and _notes_its_secrets(each)]
+            if public:
+                yield [_without_concealed(_drop_readings_before_lock(each)) for each in public]
 
 
 def _read(path: Path, most_lines: int | None = None) -> GameRecording | None:
@@ -35,38 +37,59 @@ def _read(path: Path, most_lines: int | None = None) -> GameRecording | None:
         return None
 
 
-def _codes_in(recording: GameRecording) -> list[ev.CodeLocked]:
-    return [event for event in recording.events if isinstance(event, ev.CodeLocked)]
+def _codes_in(part: GameRecording | Moment) -> list[ev.CodeLocked]:
+    return [event for event in part.events if isinstance(event, ev.CodeLocked)]
 
 
-def _drop_dark_readings_before_lock(recording: GameRecording) -> GameRecording:
-    """A lamp-off reading is tinted by the peg of its time, so the lock's own takes the place of an older one."""
+def _notes_its_secrets(recording: GameRecording) -> bool:
+    """Format 1 did not notice an old code in the guess row after a restart, so such a recording is left out."""
+    beginning = recording.beginning
+    if beginning.version > 1 or not beginning.settings.as_settings().layout.code_in_row:
+        return True
+    row_was_used = any(isinstance(event, ev.RowPlayed | ev.CodeMoved) for event in beginning.events)
+    return row_was_used or beginning.began != "at power-on"
+
+
+def _up_to_the_lock(moments: list[Moment]) -> list[Moment]:
+    """Empty if the code was not locked in these moments."""
+    locks = (at for at, moment in enumerate(moments, 1) if _codes_in(moment))
+    return moments[: next(locks, 0)]
+
+
+def _drop_readings_before_lock(recording: GameRecording) -> GameRecording:
+    """Gives each code hole only the two readings that locked it, since older ones may be of other pegs."""
     beginning, moments = recording
-    is_locked = any(isinstance(event, ev.CodeLocked) for event in beginning.events)
-    if is_locked or not (moments and (memory := moments[0].memory) and beginning.settings.lamps.switched):
+    locking = _up_to_the_lock(moments)
+    if not (locking and (memory := locking[0].memory)):
         return recording
-    waiting, dark = (
-        {hole.slot for hole in beginning.settings.as_settings().layout.code_holes},
-        list(memory.dark),
-    )
-    for moment in moments[1:]:
-        read = {slot for slot in waiting for _, holes in moment.off if int(holes, 16) >> slot & 1}
-        waiting -= read
+    code = {hole.slot for hole in beginning.settings.as_settings().layout.code_holes}
+    lit, dark = list(memory.lit), list(memory.dark)
+
+    def newest(moment: Moment, slot: int) -> BoardCounts:
+        return dark if any(int(holes, 16) >> slot & 1 for _, holes in moment.off) else lit
+
+    for moment in locking:
         for slot, red, green, blue, clear in moment.counts:
-            if slot in read:
-                dark[slot] = (red, green, blue, clear)
-    first = moments[0].model_copy(update={"memory": memory._replace(dark=dark)})
-    return GameRecording(beginning, [first, *moments[1:]])
+            newest(moment, slot)[slot] = (red, green, blue, clear)
+    for moment in locking:
+        moment.counts = [
+            (slot, *newest(moment, slot)[slot]) if slot in code else (slot, red, green, blue, clear)
+            for slot, red, green, blue, clear in moment.counts
+        ]
+    for slot in code:
+        memory.lit[slot] = lit[slot]
+        if beginning.settings.lamps.switched:
+            memory.dark[slot] = dark[slot]
+        if memory.pair:
+            memory.pair[0][slot], memory.pair[1][slot] = lit[slot], dark[slot]
+    return recording
 
 
 def _without_concealed(recording: GameRecording) -> GameRecording:
-    """As if each hole that was ever concealed had a dead sensor, but for the lock, whose code is revealed."""
+    """Makes every concealed hole read as a dead sensor, except at the lock, whose code has been revealed."""
     beginning, moments = recording
     hidden = _concealed_in(recording)
-    locks = (
-        at for at, moment in enumerate(moments, 1) if any(isinstance(e, ev.CodeLocked) for e in moment.events)
-    )
-    kept = moments[: next(locks, 0)]
+    kept = _up_to_the_lock(moments)
     dead = next((moment.dead for moment in reversed(kept) if moment.dead), "0")
     rest = [
         _moment_without(hidden, moment, moment.dead or (None if at else dead))
@@ -78,14 +101,11 @@ def _without_concealed(recording: GameRecording) -> GameRecording:
 
 
 def _concealed_in(recording: GameRecording) -> int:
-    """A bit for each slot."""
+    """The holes that were concealed at any moment, as a bit for each slot."""
     beginning, moments = recording
     hidden = reduce(or_, (int(moment.concealed or moment.crossed or "0", 16) for moment in moments), 0)
     layout = beginning.settings.as_settings().layout
-    # Format 1 did not note them. It left out a row that held an old code, but not after a restart.
-    has_rows = any(isinstance(event, ev.RowPlayed | ev.CodeMoved) for event in beginning.events)
-    may_hold_a_code = not layout.code_in_row or (beginning.began == "at power-on" and not has_rows)
-    if beginning.version == 1 and may_hold_a_code:
+    if beginning.version == 1 and not layout.code_in_row:  # format 1 did not note them
         hidden |= int(packed_holes(hole.slot for hole in layout.code_holes), 16)
     return hidden
 

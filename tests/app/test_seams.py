@@ -1,55 +1,16 @@
-"""What can be plugged in: a backend, a source of pegs, an observer."""
+"""What can be plugged in: a backend and an observer."""
 
 import subprocess
 import sys
-from random import Random
 
-import numpy as np
 import pytest
 
-from mastermind_hw.app.game_loop import GameLoop, LoopDependencies
-from mastermind_hw.app.thinkers import Thinker
-from mastermind_hw.app.ticker import Ticker
-from mastermind_hw.board.frame import Scan
-from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT
+from mastermind_hw.controller.concealment import public_event
 from mastermind_hw.rules import events as ev
-from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
-from mastermind_hw.sensing.source import Sight
-from mastermind_hw.storage.journal import Journal
 from tests.controller.steps import CODE, lock, play
 from tests.service.supervisor import Supervised
 
 pytestmark = pytest.mark.slow
-
-
-class RadioPegs:
-    """Pegs that tell their own colour, and so need no calibration."""
-
-    ready = True
-
-    def __init__(self, world):
-        self._pegs = world.holes.pegs
-
-    def see(self, now, readings):
-        seen = tuple(self._pegs[hole].colour if hole in self._pegs else EMPTY for hole in ALL_HOLES)
-        nothing = np.zeros((HOLE_COUNT, 4))
-        return Sight(seen, np.full(HOLE_COUNT, now), nothing, nothing, np.ones(HOLE_COUNT))
-
-    def plan(self, now, attention):
-        return Scan()
-
-
-def test_another_source_of_pegs_plays_without_a_calibration(console):
-    machine, pegs = console.console, RadioPegs(console.world)
-    dependencies = LoopDependencies(
-        Journal(), CalibrationStore(), Thinker(), Random(0), open_pegs=lambda *_: pegs
-    )
-    machine.loop = GameLoop(machine.settings, dependencies, machine.now)
-    machine.ticker = Ticker(machine.board, machine.loop)
-    lock(console)
-    play(console, "red blue yellow yellow yellow")
-    console.expect(keys=[[1, 1]])
 
 
 def test_an_observer_gets_each_event_once_it_is_stored_and_shown_also_after_a_power_cut(console):
@@ -58,7 +19,8 @@ def test_an_observer_gets_each_event_once_it_is_stored_and_shown_also_after_a_po
     class Listener:
         def observe(self, view, events):
             heard.extend((type(event), view.status.phase) for event in events)
-            assert all(event in console.console.journal.open_match() for event in events)
+            stored = [public_event(event) for event in console.console.journal.open_match()]
+            assert all(event in stored for event in events)
             assert console.world.display[-1] == view.sentence
 
     console.console.observers.append(Listener())

@@ -5,9 +5,8 @@ import stat
 from random import Random
 from types import SimpleNamespace
 
-from mastermind_hw.app.reading_filter import Thinner
-
 from mastermind_hw.app import game_recorder
+from mastermind_hw.sensing.optical.reading_filter import CountsTrace
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage import recordings_folder
 from mastermind_hw.storage.recordings_folder import RecordingsFolder, lines_of, recordings_in
@@ -25,7 +24,7 @@ def test_a_recording_is_private_has_a_version_and_holds_what_went_in(tmp_path):
     (path,) = recordings_in(tmp_path)
     assert (stat.S_IMODE(path.stat().st_mode), stat.S_IMODE(path.parent.stat().st_mode)) == (0o600, 0o700)
     beginning, *moments = map(json.loads, lines_of(path))
-    assert (beginning["version"], beginning["match"], beginning["requests"]) == (1, 1, ["start"])
+    assert (beginning["version"], beginning["match"], beginning["requests"]) == (2, 1, ["start"])
     assert beginning["events"][0]["terms"]["limit"] == 180
     assert (
         beginning["calibration"]["empties"]
@@ -59,7 +58,7 @@ def test_nothing_is_written_while_nobody_plays_and_a_long_wait_spoils_no_replay(
 
 
 def test_a_recorder_that_breaks_costs_no_move(tmp_path, monkeypatch, caplog):
-    monkeypatch.setattr(Thinner, "lines", lambda *_: 1 / 0)
+    monkeypatch.setattr(CountsTrace, "step", lambda *_: 1 / 0)
     with on_disk(tmp_path) as hands:
         short_game(hands)
     assert caplog.text.count("The recorder has stopped") == 1

@@ -166,7 +166,7 @@ def recording_changed(members, change):
 
 SPOILT = {
     "is cut short": lambda members: packed(members)[:-300],
-    "newer release, in format 2": lambda members: packed(members | {"report.json": b'{"version": 2}'}),
+    "newer release, in format 3": lambda members: packed(members | {"report.json": b'{"version": 3}'}),
     "is no report": lambda members: packed({"backup.json": b"{}"}),
     "is over 20 MB": lambda members: bytes(21 * 2**20),
     "unpacks to over 80 MB": lambda members: packed(members | {"console.log": bytes(81 * 2**20)}),
