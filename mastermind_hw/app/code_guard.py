@@ -1,4 +1,4 @@
-"""Keeps the code of an unfinished game from `doctor`, `calibrate` and `record`, which run without the game."""
+"""Hides an unfinished game's code from `doctor`, `calibrate` and `record`, which run without the game."""
 
 from contextlib import closing
 from dataclasses import replace
@@ -45,7 +45,7 @@ class GuardedBoard:
     def show(self, frame: Frame, now: float) -> None:
         # No pulse at all: even "closed" could lift it, on a servo whose ends are being tried out.
         scene = frame.scene._replace(shield=Shield.STILL)
-        # In the dark, a sensor under the shield tells nothing even if it is on a guess hole's cable.
+        # With its lamp off, a code's sensor cannot read the peg even if it is on a guess hole's cable.
         self._board.show(replace(frame, scene=scene, scan=frame.scan._replace(code_lamps=False)), now)
 
     def healthy(self, now: float) -> bool:
@@ -56,14 +56,17 @@ class GuardedBoard:
 
 
 def secret_in(folder: Path, settings: Settings, if_unknown: bool = True) -> Secret | None:
-    """`if_unknown` is whether a journal that cannot be read counts as an unfinished game."""
+    """With `if_unknown`, a journal that cannot be read counts as an unfinished game."""
     try:
         newest = History(folder).newest()
     except ConsoleError as error:
         holes = frozenset(settings.layout.code_holes)
         why = f"The journal cannot be read and a game may be unfinished, {_consequence(holes, settings)} {error}"
         return Secret(holes, why) if if_unknown else None
-    return secret_of(newest.match if newest else None, settings)
+    if not newest:
+        return None
+    # The history leaves an unrevealed code out, so without a stand-in the game would seem to wait for one.
+    return secret_of(replace(newest.match, game=replace(newest.match.game, code=())), settings)
 
 
 def secret_of(match: Match | None, settings: Settings) -> Secret | None:
@@ -75,13 +78,13 @@ def secret_of(match: Match | None, settings: Settings) -> Secret | None:
 
 
 def secret_in_either(named: Path, usual: Path, settings: Settings) -> Secret | None:
-    """It is the same board, whichever folder was named, so the stricter of the two holds."""
+    """Both folders belong to the same board, so the secret that covers more holes is used."""
     found = (secret_in(named, settings), secret_in(usual, settings, if_unknown=False))
     return max(filter(None, found), key=lambda secret: len(secret.holes), default=None)
 
 
 def give_up_match(folder: Path) -> None:
-    """For good, so that its code is no secret any more. The folder's lock must be held."""
+    """Closes the match for good, which ends its secret. The caller must hold the folder's lock."""
     with closing(DiskJournal(folder)) as journal:
         while (match := replay(journal.newest_match())) and match.can_go_on:
             journal.append([MatchClosed()])

@@ -26,7 +26,7 @@ from mastermind_hw.storage.journal import Journal
 from mastermind_hw.storage.journal.records import fields_of
 from mastermind_hw.storage.recordings_folder import RecordingsFolder
 
-# Lines wait in memory for the next move. So many are two minutes of unbroken movement.
+# Lines wait in memory for the next move. This many are two minutes of unbroken movement.
 MOST_LINES_WAITING = 2400
 _GUESSING = (Phase.GUESS, Phase.KEYS)
 # Once a code has left its row, that row is no longer concealed, so a new recording begins.
@@ -48,7 +48,7 @@ class _Recording:
         self._restart(view)
 
     def add(self, view: View, events: Sequence[ev.Event]) -> None:
-        controls, news = view.controls, self._news(view)
+        controls, news = view.controls, self._changed_controls(view)
         if controls.requests:
             news["requests"] = controls.requests
         if events:
@@ -71,23 +71,23 @@ class _Recording:
         return b"".join(waiting)
 
     def _restart(self, view: View) -> None:
-        """Drops the lines that wait. What the source knows now stands for them."""
+        """Replaces the unwritten lines by one that holds the source's present state."""
         self._waiting = []
         self._flags: Fields = {}
-        self._flagged: object = None
+        self._last_inputs: object = None
         self._last_line_at = self._written_to
-        self._add_line(view.now, self._trace.restart(view.now) | self._news(view))
+        self._add_line(view.now, self._trace.restart(view.now) | self._changed_controls(view))
 
     def _add_line(self, at: float, fields: Fields) -> None:
         former, self._last_line_at = self._last_line_at, max(self._last_line_at, in_steps(at))
         self._waiting.append(encoded_line({"after": self._last_line_at - former} | fields))
 
-    def _news(self, view: View) -> Fields:
+    def _changed_controls(self, view: View) -> Fields:
         """The buttons' edges, and each flag that has changed."""
         controls, alert, news = view.controls, view.status.alert, Fields()
         concealed = view.board.concealed if view.status.phase in _GUESSING else frozenset()
-        flagged = (controls.linked, controls.shield_lifted, controls.down, alert, concealed)
-        if flagged != self._flagged:
+        inputs = (controls.linked, controls.shield_lifted, controls.down, alert, concealed)
+        if inputs != self._last_inputs:
             flags = {
                 "linked": controls.linked,
                 "shield_lifted": controls.shield_lifted,
@@ -96,7 +96,7 @@ class _Recording:
                 "concealed": packed_holes(hole.slot for hole in concealed),
             }
             news = {name: flag for name, flag in flags.items() if flag != self._flags.get(name)}
-            self._flags, self._flagged = flags, flagged
+            self._flags, self._last_inputs = flags, inputs
         if controls.edges:
             now = in_steps(view.now)
             news["edges"] = [(edge.button, edge.down, now - in_steps(edge.at)) for edge in controls.edges]
@@ -144,8 +144,8 @@ class GameRecorder:
 
     def _follow(self, view: View, events: Sequence[ev.Event]) -> None:
         if events:
-            self._in_order(self._folder.give_way)
-        if self._recording and not self._goes_on(self._recording, view, events):
+            self._on_writer(self._folder.free_disk_space)
+        if self._recording and not self._record_step(self._recording, view, events):
             self._recording = None
         if not self._recording:
             if view.controls.requests:
@@ -154,7 +154,8 @@ class GameRecorder:
                 trace = self._source.trace()
                 self._recording = _Recording(self._beginning(view, events, trace), trace, view)
 
-    def _goes_on(self, recording: _Recording, view: View, events: Sequence[ev.Event]) -> bool:
+    def _record_step(self, recording: _Recording, view: View, events: Sequence[ev.Event]) -> bool:
+        """Adds one step to the recording, and says whether the recording continues."""
         assert self._before is not None
         status, controls, before = view.status, view.controls, self._before.status
         ending = next((at + 1 for at, event in enumerate(events) if isinstance(event, _ENDINGS)), None)
@@ -165,7 +166,7 @@ class GameRecorder:
         if recording.awaits_lock:
             if status.phase is Phase.CODE:
                 return controls.judging
-            # A peg that stood in for an unreadable hole was read before the press, so no replay could lock it.
+            # A peg given by hand was chosen before this recording began, so a replay could not lock the code.
             if status.phase not in _GUESSING or before.manual_pegs:
                 return False
             recording.awaits_lock, self._requests = False, []
@@ -182,12 +183,12 @@ class GameRecorder:
         return (pressed or status.phase in _GUESSING) and status.calibrated and not other_board
 
     def _beginning(self, view: View, events: Sequence[ev.Event], trace: Trace) -> Callable[[], Fields]:
-        """Gives a function, which leaves the slow part to the writer's thread."""
+        """Returns a function that builds the first line, so that the writer's thread does the slow part."""
         settings, so_far = self._settings, _this_game(self._journal.newest_match(), view.status.time_left)
         fields = {
             "version": VERSION,
             "match": self._journal.match_number,
-            "began": self._occasion(events),
+            "began": self._why_it_began(events),
             "date": datetime.now(UTC).isoformat(timespec="seconds"),
             "at": in_steps(view.now),
             "backend": settings.backend,
@@ -204,7 +205,7 @@ class GameRecorder:
             **trace.beginning(),
         }
 
-    def _occasion(self, events: Sequence[ev.Event]) -> str:
+    def _why_it_began(self, events: Sequence[ev.Event]) -> str:
         if not self._before:
             return "at power-on"
         if any(isinstance(event, ev.MatchReopened) for event in events):
@@ -216,11 +217,11 @@ class GameRecorder:
     def _write(self, recording: _Recording) -> None:
         lines, beginning, recording.beginning = recording.take(), recording.beginning, None
         if beginning:
-            self._in_order(lambda: self._folder.begin(encoded_line(beginning()) + lines))
+            self._on_writer(lambda: self._folder.begin(encoded_line(beginning()) + lines))
         elif lines:
-            self._in_order(partial(self._folder.add, lines))
+            self._on_writer(partial(self._folder.add, lines))
 
-    def _in_order(self, job: Callable[[], object]) -> None:
+    def _on_writer(self, job: Callable[[], object]) -> None:
         if self._writer:
             self._writer.submit(job)
         else:

@@ -55,8 +55,8 @@ def open_console(
 ) -> Console:
     """Raises InUse while another command has it. Without a `clock`, a simulated console has simulated time.
 
-    With `game`, it goes on with its match. Without, it is for another activity, and keeps that match's code,
-    unless `gives_up_match`, which is asked only if there is a code to keep.
+    With `game`, it goes on with its match. Otherwise it is for another activity, from which the match's code
+    is hidden. `gives_up_match` is called only if there is such a code, and True ends the match for good.
     """
     simulated = simulation.always or backend_named(settings.backend).simulated
     folder = state_folder(state_dir, simulated=simulated)
@@ -76,7 +76,7 @@ def open_console(
         if game and clock and simulation.keeps_state:
             console.closing.enter_context(logging_to(folder))
         if not game:
-            _end_tidily_when_told(console.closing)
+            _close_on_signals(console.closing)
             if _secret_on_board(folder, console, simulation) and gives_up_match():
                 code_guard.give_up_match(folder)
             if secret := _secret_on_board(folder, console, simulation):
@@ -104,7 +104,7 @@ def open_to_look(command: str, settings: Settings, folder: Path, rig: "Rig | Non
                 f"{folder} holds a real console's state, but the backend is the simulated one",
                 "Name that console's configuration with --config.",
             )
-        _end_tidily_when_told(console.closing)
+        _close_on_signals(console.closing)
         console.calibrations, console.secret = calibrations, _secret_on_board(folder, console, simulation)
         on_failure.pop_all()
     return console
@@ -118,12 +118,12 @@ def new_model(settings: Settings, state_dir: Path | None) -> "Rig":
 
 def _secret_on_board(folder: Path, console: Console, simulation: Simulation) -> code_guard.Secret | None:
     if console.simulated:
-        # A model that is made just now is empty.
+        # A newly made model has no pegs in it.
         return code_guard.secret_in(folder, console.settings) if simulation.rig else None
     return code_guard.secret_in_either(folder, state_folder(None, simulated=False), console.settings)
 
 
-def _end_tidily_when_told(closing: ExitStack) -> None:
+def _close_on_signals(closing: ExitStack) -> None:
     if threading.current_thread() is threading.main_thread():
         for number in (signal.SIGTERM, signal.SIGHUP):
             former = signal.signal(number, lambda received, _: sys.exit(128 + received))
@@ -131,6 +131,6 @@ def _end_tidily_when_told(closing: ExitStack) -> None:
 
 
 def hands_for_a_page(console: Console) -> PageHands:
-    """Of a simulated console that was opened with a game."""
+    """The hands that a page moves, for a simulated console that was opened with a game."""
     hands: PageHands = resolve_name("mastermind_hw.simulator.remote_hands:RemoteHands")(console)
     return hands

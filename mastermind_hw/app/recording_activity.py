@@ -1,3 +1,5 @@
+"""What `mastermind record` runs: labelled readings of one hole."""
+
 import os
 import select
 from collections.abc import Callable, Sequence
@@ -23,7 +25,7 @@ _FEWEST_COUNTS = 5
 
 
 class RecordingActivity(Activity):
-    """Takes a reading at each ok, or Enter on `keyboard`. Of the first of `holes` that answers."""
+    """Reads the first of `holes` that answers, at each press of ok or each Enter on `keyboard`."""
 
     def __init__(
         self,

@@ -89,7 +89,7 @@ def warn_of(settings: "Settings") -> None:
 
 
 def tell(text: str) -> None:
-    """To the person at the keyboard, and not into a pipe."""
+    """Prints to standard error, which keeps the text out of a pipe."""
     click.echo(text, err=True)
 
 

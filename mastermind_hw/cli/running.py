@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def run_console(settings: Settings, state_dir: Path | None, clock: Clock, notifier: SystemdNotifier) -> None:
-    """Until the clock is stopped."""
+    """Runs the console until the clock is stopped."""
 
     def refuse() -> None:
         if console.loop:

@@ -1,4 +1,4 @@
-"""What can be checked on any backend without hands. Nothing here moves the shield or tells of a peg."""
+"""What can be checked on any backend without hands. Nothing here moves the shield or names a peg."""
 
 from collections.abc import Iterator
 
@@ -41,8 +41,8 @@ def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
     probe.measure(probe.scan, FIRST_READING_S)
     frozen = _frozen(probe)
     lit_faults = probe.faults()
-    untold = sorted(probe.secret_holes) if probe.settings.layout.code_in_row else []
-    sound = [hole for hole, why in lit_faults.items() if not why and hole not in frozen + untold]
+    withheld = sorted(probe.secret_holes) if probe.settings.layout.code_in_row else []
+    sound = [hole for hole, why in lit_faults.items() if not why and hole not in frozen + withheld]
     of_lamps, blamed = lamp_checks(probe, sound) if probe.settings.lamps.switched else ([], [])
     fault_of = {
         hole: lit_faults[hole] or why or (UNREAD if hole in probe.missed else faults.NONE)
@@ -50,12 +50,12 @@ def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
     }
     named = {f"sensor {hole}": fault(f"sensor {hole}", *_FROZEN) for hole in frozen if not fault_of[hole]}
     found = backend_named(probe.settings.backend).check_sensors(probe.settings, fault_of)
-    untold_parts = {f"sensor {hole}" for hole in untold}
-    checks = [named.get(check.part, check) for check in found if check.part not in untold_parts]
-    checks += chip_findings(probe.settings.sensors, fault_of if probe.told_faults() else {})
-    if untold:
+    withheld_parts = {f"sensor {hole}" for hole in withheld}
+    checks = [named.get(check.part, check) for check in found if check.part not in withheld_parts]
+    checks += chip_findings(probe.settings.sensors, fault_of if probe.scanner_faults() else {})
+    if withheld:
         checks.append(
-            skipped(f"row {untold[0].row}", "the code of an unfinished game may lie in it", END_THE_GAME)
+            skipped(f"row {withheld[0].row}", "the code of an unfinished game may lie in it", END_THE_GAME)
         )
     return checks + of_lamps, [hole for hole in sound if not fault_of[hole] and hole not in blamed]
 
@@ -63,8 +63,8 @@ def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
 def _frozen(probe: BoardProbe) -> list[Hole]:
     """A sensor whose lamp is out still follows its exposure, if any light at all reaches it."""
     low, high = (probe.measure(Scan(True, True, exposure=exposure)) for exposure in (0, 1))
-    telling = (high[:, 3] >= LEAST_COUNTS) & (low.max(axis=1) < probe.inputs.readings.saturation / 2)
-    unmoved = telling & (high[:, 3] <= _LEAST_EXPOSURE_RATIO * low[:, 3])
+    measurable = (high[:, 3] >= LEAST_COUNTS) & (low.max(axis=1) < probe.inputs.readings.saturation / 2)
+    unmoved = measurable & (high[:, 3] <= _LEAST_EXPOSURE_RATIO * low[:, 3])
     return [hole for hole in probe.settings.sensors.routes() if unmoved[hole.slot]]
 
 

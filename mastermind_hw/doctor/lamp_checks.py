@@ -6,16 +6,17 @@ from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import CODE_ROW, Hole, named_holes
 from mastermind_hw.doctor.probe import BoardProbe
 
-LEAST_LAMP_RATIO = 1.15  # at least, even to a black peg in a bright room
+LEAST_LAMP_RATIO = 1.15  # lamp on to lamp off; even a black peg in a bright room reaches this
 # An open hole returns a seventh of what a white peg does, on top of all the light of the room.
 _LEAST_RATIO_OF_VIEW = {"side": LEAST_LAMP_RATIO, "below": 1.02}
 LEAST_COUNTS = 20  # fewer may be a sound sensor's noise in the dark
 _UNLIT = "Usually its LED wire is loose, or daylight drowns it. Check it, or shade it."
+_OR_SWAPPED = " Or its cable has changed places with one under the shield, whose lamps were left off."
 _OR_FROZEN = " If it does shine, the sensor has frozen: switch the power off and on."
 
 
 def lamp_checks(probe: BoardProbe, sound: list[Hole]) -> tuple[list[Check], list[Hole]]:
-    """Also gives the holes that it blames. One switch at a time shows switches or cables that are swapped."""
+    """Also returns the faulty holes. Each lamp circuit is lit alone, to find swapped switches or cables."""
     both = probe.measure(Scan(True, True, exposure=0))[:, 3]
     dark = probe.measure(Scan(exposure=0))[:, 3]
     least = _LEAST_RATIO_OF_VIEW[probe.settings.sensors.view] * dark + 2
@@ -53,6 +54,7 @@ def lamp_checks(probe: BoardProbe, sound: list[Hole]) -> tuple[list[Check], list
                     crossed.append(hole)
                 else:
                     advice = _UNLIT + (_OR_FROZEN if lit[hole.slot] < LEAST_COUNTS else "")
+                    advice += _OR_SWAPPED if probe.guarded and "code_pin" in lamp_pins(probe.settings) else ""
                     checks.append(fault(f"lamp {hole}", "switching it changes no reading", advice))
     probe.scan = Scan()
     return checks + [_on_the_other_switch(hole, crossed) for hole in crossed], blamed

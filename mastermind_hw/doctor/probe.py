@@ -26,15 +26,13 @@ class BoardProbe(Activity):
         self._ticker: Ticker | None = None
         self.settings = console.settings
         self.guarded = console.secret is not None  # the shield stays still
-        self.secret_holes = (
-            console.secret.holes if console.secret else frozenset()
-        )  # their readings are blank
+        self.secret_holes = console.secret.holes if console.secret else frozenset()  # these read as 0
         self.scene, self.scan = Scene(), Scan()
         self.inputs = Inputs(Readings.none())
         self.edges: list[ButtonEdge] = []
         self.counts: Floats = np.zeros((HOLE_COUNT, 4))  # each hole's newest reading
-        self.missed: set[Hole] = set()  # those of which some `measure` got no reading
-        self._heard = np.zeros(HOLE_COUNT, dtype=np.bool_)
+        self.missed: set[Hole] = set()  # holes that gave no reading in some call of `measure`
+        self._was_read = np.zeros(HOLE_COUNT, dtype=np.bool_)
         self.stuck_buttons: tuple[Button, ...] = ()
         self.now = 0.0
         self._steer: Callable[[Tick], Scan] | None = None
@@ -60,7 +58,7 @@ class BoardProbe(Activity):
         if tick.inputs.linked:
             self.edges += tick.inputs.edges
             self.counts[readings.fresh] = readings.counts[readings.fresh]
-            self._heard |= readings.fresh
+            self._was_read |= readings.fresh
         self.stuck_buttons = tick.stuck_buttons
         if self._steer:
             self.scan = self._steer(tick)
@@ -84,7 +82,7 @@ class BoardProbe(Activity):
             self.tick()
 
     def follow(self, steer: Callable[[Tick], Scan], seconds: float) -> None:
-        """Lets `steer` choose each scan within the tick, as in a game: a proof of life counts on that."""
+        """Lets `steer` choose each scan within the tick, as in a game: the test for frozen sensors needs that."""
         self._steer = steer
         try:
             self.wait(seconds)
@@ -95,23 +93,23 @@ class BoardProbe(Activity):
         """Each hole's counts under `scan`; NaN where none came."""
         self.scan = scan
         self.wait(SETTLE_S)
-        self.counts[:], self._heard[:] = np.nan, False
+        self.counts[:], self._was_read[:] = np.nan, False
         until = self.now + patience
         self.tick()
-        while self.now < until and not (self._heard | self.inputs.readings.dead).all():
+        while self.now < until and not (self._was_read | self.inputs.readings.dead).all():
             self.tick()
-        self.missed.update(hole for hole in self.settings.sensors.routes() if not self._heard[hole.slot])
+        self.missed.update(hole for hole in self.settings.sensors.routes() if not self._was_read[hole.slot])
         return self.counts.copy()
 
-    def told_faults(self) -> dict[Hole, int]:
+    def scanner_faults(self) -> dict[Hole, int]:
         """Empty unless the board has a scanner."""
-        told: dict[Hole, int] = getattr(self._ticker and self._ticker.board, "faults", dict)()
-        return told
+        reported: dict[Hole, int] = getattr(self._ticker and self._ticker.board, "faults", dict)()
+        return reported
 
     def faults(self) -> dict[Hole, int]:
         """Why each sensor gives no reading, as far as this backend can tell."""
-        if told := self.told_faults():
-            return told
+        if reported := self.scanner_faults():
+            return reported
         dead = self.inputs.readings.dead
         return {
             hole: faults.SILENT if dead[hole.slot] else faults.NONE for hole in self.settings.sensors.routes()

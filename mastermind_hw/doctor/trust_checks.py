@@ -1,4 +1,4 @@
-"""Which holes the console does not believe, by the doubts that it stored and by a look with its tracker."""
+"""Finds the holes that the console does not believe, from its stored doubts and by watching them."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -20,7 +20,7 @@ from mastermind_hw.sensing.optical.palette import brightness_and_tint
 from mastermind_hw.sensing.optical.tracker import Tracked, Tracker
 from mastermind_hw.sensing.source import Attention
 
-LOOK_S = 7.0  # the tracker has then found the day's light, and has checked it once
+WATCH_S = 7.0  # the tracker has then found the day's light, and has checked it once
 _TINT_PER_DIMMING = 0.25  # dust is nearly grey; a loose coloured peg shows more tint than this
 _DUST_OR_PEG = (
     "If a peg sits loose in it, all is well. Otherwise it is dusty, or its lamp is failing: clean it, or "
@@ -29,7 +29,7 @@ _DUST_OR_PEG = (
 _DUST_OR_WHITE_PEG = (
     "If a peg sits loose in it, all is well. Otherwise dust has fallen on its sensor: blow it out."
 )
-_DID = {
+_SYMPTOM_TEXT = {
     Symptom.NO_RESPONSE: "did not follow its lamp or a change of exposure",
     Symptom.MENDED: "is brighter than when it was calibrated",
     Symptom.SWAPPED: "gave the readings of hole {0.partner}",
@@ -43,16 +43,17 @@ _BEHAVES = (
 def trust_checks(
     probe: BoardProbe, calibration: Calibration, stored: tuple[Doubt, ...], sound: Collection[Hole]
 ) -> Iterator[Check]:
-    """Of the `sound` holes, which are those that no other check has blamed. The stored doubts stay."""
-    visible = [hole for hole in sound if hole not in probe.secret_holes]
+    """Checks the `sound` holes, which no other check has blamed. The stored doubts are not changed."""
+    on_a_codes_cable = {doubt.hole for doubt in stored if doubt.partner in probe.secret_holes}
+    visible = [hole for hole in sound if hole not in probe.secret_holes | on_a_codes_cable]
     stored = tuple(doubt for doubt in stored if doubt.shown and doubt.hole in sound)
-    # A tracker keeps a doubt as it was first raised, so only one that starts with none tells of today.
-    sight = _look(probe, calibration, (), visible)
+    # A tracker keeps a doubt as it was first raised, so today's faults need one that starts with none.
+    sight = _watch(probe, calibration, (), visible)
     today = by_hole(sight.doubts)
     earlier = {hole: doubt for hole, doubt in by_hole(stored).items() if hole not in today}
-    standing = by_hole(_look(probe, calibration, stored, visible).doubts) if earlier else {}
+    standing = by_hole(_watch(probe, calibration, stored, visible).doubts) if earlier else {}
     for hole, doubt in sorted((today | earlier).items()):
-        did, advice = _DID[doubt.symptom].format(doubt), written()(cure(doubt))
+        did, advice = _SYMPTOM_TEXT[doubt.symptom].format(doubt), written()(cure(doubt))
         if hole in today:
             yield fault(f"hole {hole}", did, advice)
         elif hole in standing:
@@ -60,7 +61,7 @@ def trust_checks(
         else:
             yield warning(f"hole {hole}", f"{did} during play, and behaves now", _BEHAVES)
     others = [hole for hole in visible if hole not in today and hole not in earlier]
-    grey = _grey(sight, calibration, others, probe.settings.sensors.view == "below")
+    grey = _evenly_off(sight, calibration, others, probe.settings.sensors.view == "below")
     for hole, share in grey.items():
         how, advice = ("dark", _DUST_OR_PEG) if share < 1 else ("bright", _DUST_OR_WHITE_PEG)
         yield warning(f"hole {hole}", f"reads too {how}, at {share:.0%} of its calibrated light", advice)
@@ -68,7 +69,9 @@ def trust_checks(
         yield good("holes", f"no doubt about {len(others) - len(grey)}")
 
 
-def _grey(sight: Tracked, calibration: Calibration, holes: list[Hole], open_holes: bool) -> dict[Hole, float]:
+def _evenly_off(
+    sight: Tracked, calibration: Calibration, holes: list[Hole], open_holes: bool
+) -> dict[Hole, float]:
     """Unsure holes that are evenly too dark. A loose dark peg looks so too, so the tracker doubts none.
 
     Dust is lighter than an open hole, so there too bright counts as well.
@@ -85,7 +88,7 @@ def _grey(sight: Tracked, calibration: Calibration, holes: list[Hole], open_hole
     }
 
 
-def _look(
+def _watch(
     probe: BoardProbe, calibration: Calibration, doubts: tuple[Doubt, ...], holes: Collection[Hole]
 ) -> Tracked:
     """The tracker takes all other holes for dead, so it neither waits for them nor judges them."""
@@ -102,5 +105,5 @@ def _look(
 
     probe.scan = Scan(exposure=calibration.exposure)
     probe.wait(SETTLE_S)
-    probe.follow(steer, LOOK_S)
+    probe.follow(steer, WATCH_S)
     return sight

@@ -38,7 +38,7 @@ class PlayedMoment(NamedTuple):
 
 
 class _RecordedBoard:
-    """Reports what a real board once did, whatever it is told."""
+    """A board that gives the recorded inputs, and ignores what it is shown."""
 
     def __init__(self, switched: bool) -> None:
         self._switched, self.inputs = switched, Inputs(Readings.none())
@@ -110,7 +110,7 @@ class _RecordedCounts(OpticalSource):
 
 
 class _RecordedPegs(PegSource):
-    """Sees what a source without counts once saw."""
+    """Gives the pegs that a source without counts recorded."""
 
     def __init__(self, settings: Settings) -> None:
         self._pegs: dict[Hole, Seen] = dict.fromkeys(settings.layout.sensed_holes, Unclear.DEAD)
@@ -125,7 +125,7 @@ class _RecordedPegs(PegSource):
 
 
 class _RecordedThinker(Thinker):
-    """The solver's guesses are inputs here: they took their time, and a later solver may guess otherwise."""
+    """Gives the solver's recorded guesses at their recorded times, since a newer solver may differ."""
 
     events: Sequence[ev.Event] = ()  # of the moment
 
@@ -153,7 +153,7 @@ def play_back(recording: GameRecording, other: Calibration | None = None) -> Ite
         board.go_to(at, moment)
         source.go_to(now, moment, board.inputs)
         if not ticker:
-            # A controller obeys no press that began before it did.
+            # A controller ignores presses from before its own start.
             began = min([now, *(edge.at for edge in board.inputs.edges)])
             ticker = Ticker(board, loop := GameLoop(settings, dependencies, began))
         for short_cut in loop.view.status.short_cuts:

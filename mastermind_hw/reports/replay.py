@@ -1,4 +1,4 @@
-"""Whether the games of a report come out today as they did then, and if not, where they part."""
+"""Whether the games of a report come out today as they did then, and if not, where they differ."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -57,7 +57,7 @@ class ReplayedGame(NamedTuple):
         return self.difference is None
 
 
-class _Made(NamedTuple):
+class _TimedMove(NamedTuple):
     move: _Move
     moment: PlayedMoment
 
@@ -67,7 +67,7 @@ def replay_report(path: Path, calibration: Calibration | None = None) -> Iterato
 
 
 def replay_game(game: RecordedGame, calibration: Calibration | None = None) -> ReplayedGame:
-    """Each recording begins where the console stood, so none is played after one that differs."""
+    """Stops comparing at the first difference, since later recordings begin from the recorded state."""
     keys: list[Keys | None] = []
     missing: list[int] = []
     pegs: list[tuple[str, Floats]] = []
@@ -79,34 +79,34 @@ def replay_game(game: RecordedGame, calibration: Calibration | None = None) -> R
                 f"That calibration is for another build than match {game.match} was played on",
                 "It must have the same colours, sensed holes, chip, lamps and view.",
             )
-        stretch = _Stretch(recording, calibration)
-        pegs += stretch.seated_pegs()
+        comparison = _Comparison(recording, calibration)
+        pegs += comparison.seated_pegs()
         if not difference:
             before = _keys_of(recording.beginning.events)
             missing += range(len(keys) + 1, len(before) + 1)
             keys = _keys_of(
-                [made.move for made in stretch.replayed], keys[: len(before)] + before[len(keys) :]
+                [made.move for made in comparison.replayed], keys[: len(before)] + before[len(keys) :]
             )
-            difference = stretch.difference()
+            difference = comparison.difference()
     return ReplayedGame(game.match, game.game, keys, difference, missing, pegs)
 
 
-class _Stretch:
+class _Comparison:
     """The moves of one recording, as recorded and as replayed."""
 
     def __init__(self, recording: GameRecording, calibration: Calibration | None) -> None:
         self._beginning = recording.beginning
         self._layout = recording.beginning.settings.as_settings().layout
         self._lit: list[tuple[float, Floats]] = []
-        self.recorded: list[_Made] = []
-        self.replayed: list[_Made] = []
+        self.recorded: list[_TimedMove] = []
+        self.replayed: list[_TimedMove] = []
         for moment in play_back(recording, calibration):
             if not self._lit or moment.lit is not self._lit[-1][1]:
                 self._lit.append((moment.view.now, moment.lit))
             self.recorded += [
-                _Made(move, moment) for move in moment.recorded.events if isinstance(move, _Move)
+                _TimedMove(move, moment) for move in moment.recorded.events if isinstance(move, _Move)
             ]
-            self.replayed += [_Made(move, moment) for move in moment.events if isinstance(move, _Move)]
+            self.replayed += [_TimedMove(move, moment) for move in moment.events if isinstance(move, _Move)]
 
     def difference(self) -> Difference | None:
         for at in range(max(len(self.recorded), len(self.replayed))):
@@ -116,7 +116,7 @@ class _Stretch:
                 return Difference(self._row(at, now), "no move", _in_words(now.move), [])
             if not now or now.move != then.move:
                 in_time = now and now.moment.view.now <= then.moment.view.now + _SAME_PRESS_S
-                return self._parting(at, then, now.move if now and in_time else None)
+                return self._difference_at(at, then, now.move if now and in_time else None)
         return None
 
     def seated_pegs(self) -> Iterator[tuple[str, Floats]]:
@@ -134,14 +134,14 @@ class _Stretch:
                     steady = made.moment.lit[hole.slot] - made.moment.dark[hole.slot]
                     yield _named(peg), np.maximum(steady, 0) * average / calibration.empty_counts[hole.slot]
 
-    def _row(self, at: int, made: _Made) -> int | None:
+    def _row(self, at: int, made: _TimedMove) -> int | None:
         earlier = [*self._beginning.events, *(each.move for each in self.recorded[:at])]
         return None if isinstance(made.move, ev.CodeLocked) else len(_keys_of(earlier)) + 1
 
     def _physical(self, row: int | None) -> tuple[Hole, ...]:
         return self._layout.holes(row or CODE_ROW)
 
-    def _parting(self, at: int, then: _Made, move: _Move | None) -> Difference:
+    def _difference_at(self, at: int, then: _TimedMove, move: _Move | None) -> Difference:
         row, view = self._row(at, then), then.moment.view
         physical, by_hand = self._physical(row), view.status.manual_pegs
         seen = [

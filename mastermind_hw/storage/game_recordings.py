@@ -1,6 +1,6 @@
 """The format of a game's recording: a line of JSON for its beginning, and one for each moment that was kept.
 
-A game has one recording for each unbroken stretch of it. Counts tell the code, so each is a secret.
+A game has one recording for each unbroken stretch of it. Counts give away the code, so each is private.
 """
 
 import json
@@ -83,7 +83,7 @@ class Beginning(_Strict):
     requests: list[str]  # from the page or a program, since the last recording
 
     @model_validator(mode="after")
-    def _is_of_a_game(self) -> Self:
+    def _check_game_and_console(self) -> Self:
         started, game, *_ = self.events
         if not (isinstance(started, MatchStarted) and isinstance(game, GameStarted)):
             raise ValueError("no game has started")
@@ -101,7 +101,7 @@ class Beginning(_Strict):
 class Moment(_Strict):
     """One tick. A flag that is None is as it was; a reading without counts repeats the last of its kind."""
 
-    after: Annotated[_Steps, Field(ge=0)]  # the moment before
+    after: Annotated[_Steps, Field(ge=0)]  # the time since the moment before
     lit: list[tuple[_Steps, _Holes]] = []  # how long ago these holes' readings began
     off: list[tuple[_Steps, _Holes]] = []  # with the lamp off, or at another exposure if it cannot be
     counts: list[tuple[_Slot, _Count, _Count, _Count, _Count]] = []
@@ -115,7 +115,7 @@ class Moment(_Strict):
     down: list[Button] | None = None
     memory: TrackerMemory | None = None  # in place of all readings before it
     requests: list[str] = []
-    # What the console made of it.
+    # The console's results.
     events: list[_Event] = []
     notice: str | None = None
     concealed: _Holes | None = None  # a report has no reading of these
@@ -166,7 +166,7 @@ def decoded(lines: Iterable[bytes]) -> GameRecording:
         if moment.memory:
             changes = CountChanges()
         if moment.changes:
-            moment.counts, moment.changes = cast("Any", changes.counts_from(moment.changes)), None
+            moment.counts, moment.changes = cast("Any", changes.decode(moment.changes)), None
     return GameRecording(beginning, moments)
 
 

@@ -25,7 +25,7 @@ def recordings_in(state_dir: Path) -> list[Path]:
 
 
 def lines_of(path: Path) -> Iterator[bytes]:
-    """Up to where a power cut tore the file, or a writer has got to."""
+    """The whole lines of a file, which a power cut may have torn or the console may still be writing."""
     left = _LONGEST_UNPACKED
     with suppress(OSError, EOFError), bz2.open(path) as file:
         while (line := file.readline(left)).endswith(b"\n"):
@@ -55,7 +55,7 @@ class RecordingsFolder:
         path, self._newest = self._newest, None
         if not path:
             return
-        packed = bz2.compress(lines, compresslevel=2)  # such files may be joined end to end
+        packed = bz2.compress(lines, compresslevel=2)  # bzip2 streams can be appended to one file
         size = self._sizes.pop(path, 0) + len(packed)
         if size > MOST_FOR_ONE:
             return
@@ -63,7 +63,7 @@ class RecordingsFolder:
             while sum(self._sizes.values()) + size > MOST_MB * MEGABYTE:
                 del self._sizes[oldest := min(self._sizes)]
                 oldest.unlink(missing_ok=True)
-            if not self.give_way(len(packed)):
+            if not self.free_disk_space(len(packed)):
                 raise OSError(0, "the disk is nearly full")
             self._append(path, packed)
         except OSError as error:
@@ -73,8 +73,8 @@ class RecordingsFolder:
         else:
             self._sizes[path], self._newest, self._failing = size, path, False
 
-    def give_way(self, wanted: int = 0) -> bool:
-        """Deletes recordings until the journal has room. Says whether any room is left beside that."""
+    def free_disk_space(self, wanted: int = 0) -> bool:
+        """Deletes recordings until the journal has room. Returns whether `wanted` more bytes fit too."""
         with suppress(OSError):
             while shutil.disk_usage(self._state_dir).free < LEFT_FREE + wanted:
                 if not (left := recordings_in(self._state_dir)):

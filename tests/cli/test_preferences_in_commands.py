@@ -109,7 +109,7 @@ def texts_of(report):
 def test_a_report_has_the_values_in_force_without_anybodys_name(tmp_path):
     with opened(tmp_path, 'names = ["Ada", "Bo"]') as hands:
         hands.console.prefer(ALL)
-        (tmp_path / "console.log").write_text("Ada has left, and Zoë has come\n")
+        (tmp_path / "console.log").write_text('The page chose "Zoë" as the first preset, which has left\n')
         configured = hands.console.preferences.configured
         reports = report_of_running(hands.console), make_report(configured, tmp_path, [])
     for texts in map(texts_of, reports):

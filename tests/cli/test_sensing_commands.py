@@ -93,7 +93,8 @@ def test_a_calibration_serves_the_folders_board_and_outlives_a_refused_one(run, 
 def recorder_on(backend, settings, path, labels, exposure=1, hole=None, keyboard=None):
     rig, said = build_rig(backend, World(settings)), []
     file = RecordingFile(path, append=False)
-    return RecordingActivity(settings, file, labels, hole, exposure, said.append, keyboard), rig, said
+    holes = [hole] if hole else list(settings.sensors.routes())
+    return RecordingActivity(settings, file, labels, holes, exposure, said.append, keyboard), rig, said
 
 
 def record_by_simulated_hands(recorder, rig):

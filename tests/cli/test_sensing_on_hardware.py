@@ -2,10 +2,13 @@
 
 import os
 import re
+import shutil
 import sys
+import tempfile
 import time
 from contextlib import redirect_stderr
 from io import StringIO
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +22,7 @@ from mastermind_hw.readings.files import read_recording
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import build_rig
 from tests.doctor.clinic import FIVE_SENSORS
+from tests.reports.consoles import on_disk
 
 pytestmark = pytest.mark.parametrize("backend", ["pi", "bridge"])
 
@@ -65,7 +69,7 @@ class Builder(StringIO):
 @pytest.fixture
 def run(backend, tmp_path, monkeypatch):
     def run(line, patience=100):
-        builder = Builder()
+        builder = run.builder = Builder()
         builder.patience = patience
         monkeypatch.setattr(backends, "open_board", builder.open_board)
         monkeypatch.setattr(RealClock, "run", lambda pacer, step: builder.pace(pacer, step))
@@ -101,7 +105,7 @@ def test_a_code_in_the_sensed_row_is_not_read_until_it_has_been_moved(run, tmp_p
         (tmp_path / "state" / sign_of_simulation).unlink()
     for command in ("calibrate", "record a.csv --label red --placements 1"):
         status, said = run(command)
-        assert (status, "may still lie in row 1" in said, "then press" in said) == (
+        assert (status, "row 1, where its code may still lie" in said, "then press" in said) == (
             not moved,
             not moved,
             moved,
@@ -119,9 +123,69 @@ def test_an_unfinished_game_keeps_its_code_but_lets_other_holes_be_recorded(run,
     status, said = run("calibrate")
     assert (status, "cannot start now" in said) == (1, True)
     status, said = run("record a.csv --hole code.1")
-    assert (status, "holds a secret" in said) == (1, True)
+    assert (status, "may lie under a secret code" in said) == (1, True)
     status, said = run("record a.csv --label red --label empty", patience=2)
     assert (status, "--append" in said) == (1, True)
     labels, (red, empty), _ = read_recording(tmp_path / "a.csv", labelled=True)
     assert labels == ["red", "empty"]
     assert red[:3] / empty[:3] == pytest.approx((1.04, 0.42, 0.46), rel=0.1)
+
+
+GUARDED = {
+    "doctor --test shield": "a game is unfinished",
+    "record a.csv --hole code.1 --label red --placements 1": "may lie under a secret code",
+    "calibrate": "cannot start now",
+}
+
+
+def lock_and_leave(run, folder, code):
+    (folder / "game").write_text(f"start\ncode {code}\npress ok\nhold red+white\n")
+    assert run("simulate game --backend sim")[0] == 0
+    for sign_of_simulation in ("simulated", "board.json"):
+        (folder / "state" / sign_of_simulation).unlink()
+
+
+def can_be_taken_up(folder):
+    copy = shutil.copytree(folder / "state", tempfile.mkdtemp(dir=folder), dirs_exist_ok=True)
+    (Path(copy) / "simulated").touch()
+    with on_disk(Path(copy)) as hands:
+        hands.hold("ok+red")
+        return hands.show()["phase"] == "guess"
+
+
+@pytest.mark.parametrize("command", GUARDED)
+def test_a_match_that_was_left_keeps_its_code_from_every_command(run, tmp_path, capsys, command):
+    told = []
+    for code in ("red red red red red", "white blue white blue green"):
+        shutil.rmtree(tmp_path / "state", ignore_errors=True)
+        lock_and_leave(run, tmp_path, code)
+        capsys.readouterr()
+        told.append((*run(command), capsys.readouterr().out))
+        assert not run.builder.rig or run.builder.rig.world.shield.opening == 0
+    assert told[0] == told[1]
+    _, said, printed = told[0]
+    assert "was left, and can be taken up again" in said
+    assert (GUARDED[command] in said + printed, "for good?" in said) == (True, False)
+    assert not (tmp_path / "a.csv").exists()
+    assert can_be_taken_up(tmp_path)
+
+
+@pytest.mark.parametrize("command", GUARDED)
+@pytest.mark.parametrize("answer", ["--give-up-match", "yes", "no"])
+def test_a_command_goes_on_only_once_that_match_is_given_up_for_good(
+    run, tmp_path, monkeypatch, capsys, command, answer
+):
+    lock_and_leave(run, tmp_path, "red red red red red")
+    keyboard, typing = os.pipe()
+    is_typed = answer in ("yes", "no")
+    os.write(typing, f"{answer}\n".encode() * is_typed)
+    with open(keyboard) as terminal, open(typing, "w") as keys:
+        if command.startswith("doctor"):
+            keys.close()  # which ends the guided test at its first question
+        monkeypatch.setattr(terminal, "isatty", lambda: is_typed)
+        monkeypatch.setattr(sys, "stdin", terminal)
+        _, said = run(command if is_typed else f"{command} {answer}", patience=1)
+    said += capsys.readouterr().out
+    went_on = "Testing the shield" in said or "then press" in said
+    assert ("Give its match up for good?" in said, went_on) == (is_typed, answer != "no")
+    assert can_be_taken_up(tmp_path) == (answer == "no")

@@ -97,7 +97,7 @@ def test_standard_input_cannot_be_one_of_several():
 
 
 def test_a_crash_fails_its_scenario_alone(monkeypatch):
-    monkeypatch.setattr(Hands, "take", lambda hands, hole: 1 / 0)
+    monkeypatch.setattr(Hands, "_hole", lambda hands, hole: 1 / 0)
     write({"crash": "take 1.1"})
     result = simulate("crash", "good")
     assert (verdicts(result), result.exit_code) == (["failed crash", "passed good"], 1)

@@ -9,7 +9,7 @@ from mastermind_hw.app.opening import Simulation, open_console
 from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.backends.pi.system import CONFIG_TXT
 from mastermind_hw.backends.reading_buffer import ReadingBuffer
-from mastermind_hw.board.holes import CODE_ROW, Hole
+from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.cli import mastermind
 from mastermind_hw.doctor.console_checks import calibration_check, sensor_checks
 from mastermind_hw.doctor.probe import BoardProbe
@@ -193,7 +193,7 @@ def test_a_sensor_under_an_unfinished_games_code_passes_only_on_a_reading_too(tm
     monkeypatch.setattr("mastermind_hw.doctor.console_checks.FIRST_READING_S", 1)
     clinic = Clinic(tmp_path)
     with open_console("doctor", parse_settings(SMALL), clinic.state, Simulation(always=True)) as console:
-        console.secret = Secret(CODE_ROW, "A game is unfinished.")
+        console.secret = Secret(frozenset(holes_of(CODE_ROW)), "A game is unfinished.")
         monkeypatch.setattr(ReadingBuffer, "take", withheld)
         probe = BoardProbe(console)
         probe.open()

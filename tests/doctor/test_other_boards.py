@@ -115,7 +115,7 @@ def test_nothing_is_told_of_a_row_in_which_the_code_may_lie(tmp_path):
         for hole in holes_of(1):
             clinic.world.holes.put(hole, colour, seating)
         told.append(clinic.checks()[1:] + clinic.guided("sensors"))
-        assert "its code may still lie in row 1" in clinic.said[0]
+        assert "row 1, where its code may still lie" in clinic.said[0]
     assert told[0] == told[1]
     assert [check.part for check in told[0] if check.verdict != "ok"] == ["row 1", "sensors"]
     assert not [

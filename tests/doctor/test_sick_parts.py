@@ -135,8 +135,8 @@ def test_nothing_that_is_said_during_a_game_depends_on_the_code(examine, tmp_pat
 
     found = with_code("white")
     assert found == with_code("red")
-    assert list(found) == ["hole 1.1", "hole code.2"]
-    assert "code.1" not in found["hole 1.1"]
+    part, words = ("hole 1.1", "during play") if toml else ("lamp 1.1", "one under the shield")
+    assert (list(found), words in found[part]) == ([part, "hole code.2"], True)
 
 
 def test_after_a_scenario_the_command_tells_of_its_faults_and_its_leak(tmp_path):

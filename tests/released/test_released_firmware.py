@@ -10,7 +10,7 @@ from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.store import SimulatorStore
 from mastermind_hw.testing import Hands, SimulatedConsole
 from mastermind_hw.web import messages
-from mastermind_hw.web.secrecy import Secrecy
+from mastermind_hw.web.audience import Snapshot
 from tests.backends.bridge.desk import Desk
 from tests.doctor.clinic import CLASSIC
 from tests.firmware_bridge.real_speed import full_console
@@ -29,7 +29,7 @@ def test_it_plays_on_and_the_log_the_status_and_the_page_say_to_replace_it(caplo
     console.observers.append(SystemdReporter(owner))
 
     def on_the_page():
-        return messages.state(Secrecy(settings).snapshot(console.loop.view, None), settings)["advice"]
+        return messages.state(Snapshot(console.loop.view), settings)["advice"]
 
     with Hands(console) as hands:
         hands.start(games=1)

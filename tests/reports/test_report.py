@@ -243,13 +243,17 @@ def test_a_code_that_was_left_in_a_guess_row_is_left_out(tmp_path, taken_up_agai
 
 
 @pytest.mark.parametrize("waits", [False, True])
-def test_pegs_that_were_left_in_that_row_are_recorded_once_they_are_a_guess(tmp_path, waits):
+def test_pegs_that_were_left_in_that_row_are_recorded_only_once_they_are_laid_again(tmp_path, waits):
     with on_disk(folder := tmp_path / "state", parse_settings(BUILDS["five-sensors"])) as hands:
-        hands.code(MISS)
+        secret_counts = laid(hands)
         hands.start(players="computer,human", limit="10s")
         hands.wait(12) if waits else hands.press("ok")
+        hands.expect(keys=[])
+        hands.clear()
+        play(hands, CODE)
         hands.clear()
         hands.wait(200)
+    assert not tells_of(members_of(report_of(folder)), secret_counts)
     (game,) = replayed(folder)
     assert (game.same, game.rows_not_recorded, len(game.seated_pegs)) == (True, [], 5)
 
@@ -359,5 +363,3 @@ def test_a_real_console_is_examined_without_a_change_to_its_folder(tmp_path, mon
     checks = Examination(settings, None, folder, print, for_a_report=True).checks()
     assert {check.part for check in checks if check.verdict == "fault"} == {"sensor 1.2", "calibration"}
     assert contents(folder) == {"calibration.json": b"garbled"}
-
-

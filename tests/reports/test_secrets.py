@@ -21,7 +21,7 @@ from tests.controller.steps import CODE, MISS
 from tests.reports.consoles import members_of, on_disk, replayed, report_of, short_game
 from tests.reports.test_report import run
 
-SECRETS = ("purple blue purple blue purple", "white yellow white yellow white")
+SECRETS = ("purple blue purple blue purple", "yellow white yellow white yellow")
 
 
 def counts_by_hole(report):
@@ -53,6 +53,22 @@ def holes_that_tell(tmp_path, build, story):
     return [slot for slot in reports[0] if has_its_own(reports[0][slot], reports[1][slot])]
 
 
+def win_with_pegs_by_hand(hands, lays=True):
+    """Against the computer, whose code is the same on both consoles."""
+    code = next(
+        event.code for event in reversed(hands.console.journal.newest_match()) if hasattr(event, "code")
+    )
+    if lays:
+        hands.row(1, code)
+    for _ in range(60):
+        status = hands.console.loop.view.status
+        if status.phase == "reveal":
+            return
+        wrong = any(peg != code[place - 1] for place, peg in status.manual_pegs.items())
+        hands.press("white" if wrong else "ok")
+    raise AssertionError(hands.show()["sentence"])
+
+
 def test_the_comparison_finds_a_code_that_was_revealed(tmp_path):
     def story(hands, secret):
         run_text(hands, f"start limit=5s\ncode {secret}\npress ok\nwait 70s\nexpect phase=reveal")
@@ -75,13 +91,15 @@ def test_an_abandoned_code_that_outlasts_a_power_cut(tmp_path, build):
 def test_a_code_holes_cable_on_a_guess_hole(tmp_path, power, hole):
     def story(hands, secret):
         run_text(hands, f"start games=1\ncode {secret}\npress ok\nhold red+white")
-        hands.start(players="computer,human", roles="fixed", games=1, limit="5s")
+        hands.start(players="computer,human", roles="fixed", games=1)
         if power == "on":
             hands.swap_sensors(hole, "code.2")
         else:
-            hands.world.holes.swap(Hole.parse(hole), Hole.parse("code.2"))
+            hands.console.hands.swap(Hole.parse(hole), Hole.parse("code.2"))
+            hands.world.holes._unplugged.clear()  # no program ran to see the sensors go
             hands.power_cut()
-        run_text(hands, "wait 70s\nexpect phase=reveal")
+        hands.wait(20)
+        win_with_pegs_by_hand(hands)
 
     assert holes_that_tell(tmp_path, "full", story) == []
 
@@ -111,8 +129,9 @@ def test_a_code_that_a_new_lock_replaced(tmp_path, build, changed):
 def test_a_row_that_stays_concealed_is_played_by_hand_and_replays(tmp_path):
     def story(hands, secret):
         run_text(hands, f"start games=1\ncode {secret}\npress ok\nhold red+white")
-        hands.start(players="computer,human", roles="fixed", games=1, limit="20s")
-        run_text(hands, "hold ok\nwait 260s\nexpect phase=reveal")
+        hands.start(players="computer,human", roles="fixed", games=1)
+        hands.hold("ok")
+        win_with_pegs_by_hand(hands, lays=False)
 
     assert holes_that_tell(tmp_path, "five-sensors", story) == []
 

@@ -69,7 +69,9 @@ def test_the_report_has_no_counts_no_calibration_and_nothing_of_the_abandoned_co
 
 
 def test_an_edited_recording_differs(report, tmp_path):
-    edited = {name: data.replace(b'"1.2":"blue"', b'"1.2":"green"') for name, data in members_of(report).items()}
+    edited = {
+        name: data.replace(b'"1.2":"blue"', b'"1.2":"green"') for name, data in members_of(report).items()
+    }
     (path := tmp_path / "edited.zip").write_bytes(packed(edited))
     result = run("replay", path)
     assert (result.exit_code, "hole 1.2: recorded blue, replayed green" in result.stdout) == (1, True)

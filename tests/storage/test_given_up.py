@@ -1,6 +1,7 @@
 """An abandoned match gets a second MatchClosed when it is given up for good."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -30,7 +31,8 @@ def test_it_is_stored_and_changes_neither_history_nor_statistics(tmp_path, then)
     path = store(twice, then)
     for _ in ("as written", "after a salvage"):
         assert is_sound(path)
-        assert History(twice).match(1) == History(once).match(1)
+        left = History(once).match(1)
+        assert History(twice).match(1) == left._replace(match=replace(left.match, given_up=True))
         assert History(twice).players() == History(once).players()
         assert take_backup(twice, None, pytest.fail).matches == 1 + bool(then)
         salvage(path)

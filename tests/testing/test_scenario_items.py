@@ -60,7 +60,7 @@ def test_bad_files_fail_each_by_itself_and_an_empty_one_is_warned_of(pytester, r
 
 
 def test_a_crash_keeps_its_traceback_and_names_the_line(pytester, run, monkeypatch):
-    monkeypatch.setattr(Hands, "take", lambda hands, hole: 1 / 0)
+    monkeypatch.setattr(Hands, "_hole", lambda hands, hole: 1 / 0)
     pytester.makefile(".scenario", test_a="start\ntake 1.1\nclear")
     run().stdout.fnmatch_lines(["E   ZeroDivisionError*", "E   At test_a.scenario:2"])
 

@@ -41,7 +41,7 @@ def command(config: Path | None, state_dir: Path | None, new_token: bool) -> Non
 
 
 def _folder_of_the_console(named: Path | None, backend: str) -> Path:
-    """That of the console which is running, since `run --backend` may overrule the configuration."""
+    """The running console's folder, since `run --backend` may overrule the configuration."""
     from mastermind_hw.app.state_folder import SERVICE_STATE, state_folder
 
     # The service has one folder, whatever its backend.
@@ -51,7 +51,7 @@ def _folder_of_the_console(named: Path | None, backend: str) -> Path:
 
 
 def _is_being_run(folder: Path) -> bool:
-    """By the note beside the lock: trying the lock itself could turn away a console that is starting."""
+    """Reads the note beside the lock, since taking the lock could stop a console that is starting."""
     from mastermind_hw.app.locks import HOLDER
 
     try:

@@ -21,9 +21,9 @@ def command(config: Path | None, state_dir: Path | None, backend: str | None, ve
 
     It goes on with the match that it was playing. `mastermind service install` has it start at boot.
     """
-    # A request to stop waits until there is a clock to hear it.
+    # A signal to stop is held back until there is a clock to stop.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
-    gc.disable()  # sweeping what the imports make would only slow the start
+    gc.disable()  # collecting garbage during the imports would only slow the start
     from mastermind_hw.app.clock import RealClock
     from mastermind_hw.cli.running import run_console
     from mastermind_hw.service.logs import goes_to_journald, start_logging

@@ -73,7 +73,7 @@ def command(
     warn_of(settings)
     if pegs:
         with _hands(settings, None, simulation):
-            pass  # pegs that will not do are reported once, and not as a fault of each scenario
+            pass  # an unusable file of pegs is reported once, and not as a fault of each scenario
     statuses = Counter(_run_each(paths, partial(_run_afresh, settings=settings, simulation=simulation)))
     tell(", ".join(f"{statuses[status]:,} {_VERDICTS[status][0]}" for status in sorted(statuses)) + ".")
     sys.exit(max(statuses))
@@ -121,7 +121,7 @@ def _run_each(paths: Sequence[str], run: Callable[[Path], None]) -> Iterator[int
             except ConsoleError as error:
                 yield _report(file, error)
             except BrokenPipeError:
-                raise  # nobody reads on
+                raise  # the output's reader has gone
             except Exception:  # a bug, here or in another package's backend, must not hide the other verdicts
                 yield _report(file, ConsoleError(f"{file}: the program crashed:\n{traceback.format_exc()}"))
             else:

@@ -1,6 +1,6 @@
-"""Counts as the state folder keeps them: as changes from each hole's last, which pack to half the size.
+"""Stores counts as changes from each hole's last reading, which compress to half the size.
 
-A shadow moves all counts alike, so green and blue are told less red's change, and clear less all three.
+A shadow moves all counts alike, so red's change is subtracted from green's and blue's, and all three from clear's.
 """
 
 from collections.abc import Sequence
@@ -11,13 +11,13 @@ Changes = tuple[str, list[float]]  # a bit for each slot, in hexadecimal; then f
 
 
 class CountChanges:
-    """Turns one recording's counts into changes, or back. Both sides begin afresh at a tracker's memory."""
+    """Turns one recording's counts into changes, or back. Use a new one after each `TrackerMemory`."""
 
     def __init__(self) -> None:
         self._last: list[Sequence[float]] = [(0, 0, 0, 0)] * HOLE_COUNT
 
-    def of(self, counts: Sequence[Sequence[float]]) -> Changes:
-        """From a slot and its four counts for each hole, in the order of the slots."""
+    def encode(self, counts: Sequence[Sequence[float]]) -> Changes:
+        """Encodes rows of a slot and its four counts, which must be sorted by slot."""
         holes, numbers = 0, list[float]()
         for slot, *four in counts:
             red, green, blue, clear = (
@@ -27,7 +27,7 @@ class CountChanges:
             holes, self._last[int(slot)] = holes | 1 << int(slot), four
         return f"{holes:x}", numbers
 
-    def counts_from(self, changes: Changes) -> list[tuple[float, ...]]:
+    def decode(self, changes: Changes) -> list[tuple[float, ...]]:
         """Raises ValueError."""
         holes, numbers, counts = int(changes[0], 16), changes[1], []
         slots = [slot for slot in range(HOLE_COUNT) if holes >> slot & 1]

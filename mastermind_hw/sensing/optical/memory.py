@@ -37,7 +37,7 @@ class TrackerMemory(NamedTuple):
     pair: tuple[BoardCounts, BoardCounts] | None = None
 
     def without(self, holes: Collection[Hole]) -> "TrackerMemory":
-        """With nothing of what these holes held."""
+        """A copy in which these holes are blank."""
         slots = {hole.slot for hole in holes}
 
         def blanked(items: list[_Item], blank: _Item) -> list[_Item]:

@@ -79,7 +79,7 @@ class CountsTrace:
         stirred = _NO_HOLES if tracked.stirred is None else tracked.stirred & readings.fresh
         if self._switched:
             if attention.judging and attention.live_row:
-                # A report puts a lock's lamp-off counts in the place of older ones, so they are always kept.
+                # A report replaces older lamp-off counts with those of the lock, so these are always kept.
                 stirred, row = stirred.copy(), slots_of(attention.live_row)
                 stirred[row] |= (readings.fresh & ~readings.lit)[row]
             return stirred
@@ -103,7 +103,7 @@ class CountsTrace:
             if (groups := self._ages(kind, times, now, holes & (times > earlier[kind]), exact))
         }
         if len(slots := np.flatnonzero(with_counts)):
-            fields["changes"] = self._changes.of(
+            fields["changes"] = self._changes.encode(
                 [
                     [slot, *(int(count) if count % 1 == 0 else count for count in counts)]
                     for slot, counts in zip(slots.tolist(), tick.readings.counts[slots].tolist(), strict=True)
@@ -114,7 +114,7 @@ class CountsTrace:
     def _ages(
         self, kind: str, times: Floats, now: float, holes: Flags, exact: Flags
     ) -> list[tuple[int, str]]:
-        """How long ago each reading began that is not yet written, with the holes grouped by that."""
+        """The holes whose newest reading is not yet written, grouped by how long ago it began."""
         slots = np.flatnonzero((times > self._written[kind]) & holes)
         if not len(slots):
             return []

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from mastermind_hw.app import code_guard
-from mastermind_hw.board.holes import CODE_ROW, Hole
+from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.doctor.guided.builders import AtTerminal, SimulatedBuilder
 from mastermind_hw.doctor.guided.dialogue import About
 from mastermind_hw.settings.files import load_settings, parse_settings
@@ -142,7 +142,8 @@ def test_quitting_or_the_end_of_input_shuts_the_shield(tmp_path, last):
 
 
 def test_an_unfinished_game_keeps_its_shield_and_its_code(tmp_path, monkeypatch):
-    monkeypatch.setattr(code_guard, "secret_in", lambda *_: code_guard.Secret(CODE_ROW, "unfinished"))
+    secret = code_guard.Secret(frozenset(holes_of(CODE_ROW)), "unfinished")
+    monkeypatch.setattr(code_guard, "secret_in", lambda *_: secret)
     clinic = Clinic(tmp_path)
     assert [check.verdict for check in clinic.guided("shield", "sensors")] == ["skipped"] * 2
     checks = clinic.checks()
