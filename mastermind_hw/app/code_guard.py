@@ -30,7 +30,7 @@ class Secret(NamedTuple):
 
 
 class GuardedBoard:
-    """A board that never opens the shield, never lights the code under it, and never reads the secret holes."""
+    """A board that never moves the shield, lights the code's lamps or reads the secret holes."""
 
     def __init__(self, board: Board, secret: Secret) -> None:
         self._board, self._secret = board, np.array([hole in secret.holes for hole in ALL_HOLES])
@@ -61,8 +61,8 @@ def secret_in(folder: Path, settings: Settings, if_unknown: bool = True) -> Secr
         newest = History(folder).newest()
     except ConsoleError as error:
         holes = frozenset(settings.layout.code_holes)
-        why = f"The journal cannot be read and a game may be unfinished, {_consequence(holes, settings)} {error}"
-        return Secret(holes, why) if if_unknown else None
+        why = f"The journal cannot be read and a game may be unfinished, {_consequence(holes, settings)}"
+        return Secret(holes, f"{why} {error}") if if_unknown else None
     if not newest:
         return None
     # The history leaves an unrevealed code out, so without a stand-in the game would seem to wait for one.

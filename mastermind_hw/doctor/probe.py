@@ -82,7 +82,7 @@ class BoardProbe(Activity):
             self.tick()
 
     def follow(self, steer: Callable[[Tick], Scan], seconds: float) -> None:
-        """Lets `steer` choose each scan within the tick, as in a game: the test for frozen sensors needs that."""
+        """Lets `steer` choose each scan within the tick, which the test for frozen sensors needs."""
         self._steer = steer
         try:
             self.wait(seconds)

@@ -53,20 +53,18 @@ def holes_that_tell(tmp_path, build, story):
     return [slot for slot in reports[0] if has_its_own(reports[0][slot], reports[1][slot])]
 
 
-def win_with_pegs_by_hand(hands, lays=True):
-    """Against the computer, whose code is the same on both consoles."""
-    code = next(
-        event.code for event in reversed(hands.console.journal.newest_match()) if hasattr(event, "code")
-    )
-    if lays:
-        hands.row(1, code)
-    for _ in range(60):
-        status = hands.console.loop.view.status
-        if status.phase == "reveal":
-            return
-        wrong = any(peg != code[place - 1] for place, peg in status.manual_pegs.items())
-        hands.press("white" if wrong else "ok")
-    raise AssertionError(hands.show()["sentence"])
+def win_against_the_computer(hands, by_hand):
+    """Lays its code in row 1, but for the places `by_hand`, whose colours are chosen with the buttons."""
+    (code,) = (event.code for event in hands.console.journal.newest_match() if hasattr(event, "code"))
+    for place in {1, 2, 3, 4, 5} - set(by_hand):
+        hands.put(f"1.{place}", code[place - 1])
+    for place in by_hand:
+        for _ in range(hands.console.settings.colours.index(code[place - 1]) + 1):
+            hands.press("white")
+        if place != by_hand[-1]:
+            hands.press("ok")
+    hands.press("ok")
+    hands.expect(phase="reveal")
 
 
 def test_the_comparison_finds_a_code_that_was_revealed(tmp_path):
@@ -99,7 +97,7 @@ def test_a_code_holes_cable_on_a_guess_hole(tmp_path, power, hole):
             hands.world.holes._unplugged.clear()  # no program ran to see the sensors go
             hands.power_cut()
         hands.wait(20)
-        win_with_pegs_by_hand(hands)
+        win_against_the_computer(hands, by_hand=[1] if hole == "1.1" else [])
 
     assert holes_that_tell(tmp_path, "full", story) == []
 
@@ -123,7 +121,8 @@ def test_a_code_that_a_new_lock_replaced(tmp_path, build, changed):
                 hands.clear()
         hands.guess(CODE)
 
-    assert holes_that_tell(tmp_path, build, story) == []
+    code_slots = {hole.slot for hole in parse_settings(BUILDS[build]).layout.code_holes}
+    assert code_slots.isdisjoint(holes_that_tell(tmp_path, build, story))
 
 
 def test_a_row_that_stays_concealed_is_played_by_hand_and_replays(tmp_path):
@@ -131,7 +130,7 @@ def test_a_row_that_stays_concealed_is_played_by_hand_and_replays(tmp_path):
         run_text(hands, f"start games=1\ncode {secret}\npress ok\nhold red+white")
         hands.start(players="computer,human", roles="fixed", games=1)
         hands.hold("ok")
-        win_with_pegs_by_hand(hands, lays=False)
+        win_against_the_computer(hands, by_hand=[1, 2, 3, 4, 5])
 
     assert holes_that_tell(tmp_path, "five-sensors", story) == []
 

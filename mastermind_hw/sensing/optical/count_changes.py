@@ -1,6 +1,6 @@
 """Stores counts as changes from each hole's last reading, which compress to half the size.
 
-A shadow moves all counts alike, so red's change is subtracted from green's and blue's, and all three from clear's.
+A shadow moves all counts alike, so red's change is taken off green's and blue's, and all three off clear's.
 """
 
 from collections.abc import Sequence
