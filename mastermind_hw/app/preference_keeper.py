@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from mastermind_hw.errors import BadInput, quoted
+from mastermind_hw.language.wording import written
 from mastermind_hw.settings.preferences import Preferences, changed, fitting, laid_over
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.preferences_file import PreferenceStore
-
-_CAUSES = {errno.ENOSPC: "is full", errno.EDQUOT: "is full", errno.EROFS: "is read-only"}
 
 log = logging.getLogger(__name__)
 
@@ -39,10 +38,7 @@ class PreferenceKeeper:
         """A change that cannot be saved still applies, and `in_force.unsaved` says so."""
         configured = self.in_force.configured
         if configured.preferences_locked:
-            raise BadInput(
-                "This console's preferences are locked",
-                "Its owner can open them with [web] lock_preferences = false.",
-            )
+            raise BadInput(written().of("page.refused.preferences-locked"))
         values = changed(self.in_force.values, changes, configured)
         if values != self.in_force.values:
             log.info("The page has changed %s.", ", ".join(changes))  # without the values: names are private
@@ -61,7 +57,10 @@ class PreferenceKeeper:
             self._store.save(values)
         except OSError as error:
             log.warning("The preferences cannot be saved: %s.", error.strerror)
-            cause = _CAUSES.get(error.errno or 0, f"refuses it ({error.strerror})")
-            return f"This applies now, but is not saved: the console's disk {cause}. A restart may undo it."
+            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+                return written().of("page.unsaved.full")
+            if error.errno == errno.EROFS:
+                return written().of("page.unsaved.read-only")
+            return written().of("page.unsaved.refused", cause=error.strerror)
         self._stored = values
         return ""

@@ -37,6 +37,16 @@ class Wording(Formatter):
     def of(self, message_id: str, /, **values: Hashable) -> str:
         return self(Message(message_id, **values))
 
+    def exported(self, prefixes: tuple[str, ...]) -> dict[str, object]:
+        """Each entry's forms, and the form for each count below 200. From 100 on, plural rules repeat."""
+        catalogue: Any = self._catalogue  # gettext has no public way to list its entries
+        entries: dict[str, list[str]] = {}
+        for key, text in catalogue._catalog.items():
+            message_id = key if isinstance(key, str) else key[0]
+            if message_id.startswith(prefixes):
+                entries.setdefault(message_id, []).append(text)
+        return {"entries": entries, "plurals": [catalogue.plural(count) for count in range(200)]}
+
     def _word(self, message: Message) -> str:
         values: dict[str, Any] = dict(message.values)
         values.setdefault("count", len(values.get("holes", ())))

@@ -129,7 +129,7 @@ class PagePegs:
                 }
 
     def _lock(self, view: View) -> None:
-        """Also after a restart, a calibration or a return to the match, when the code may have to be put back."""
+        """Also after a restart, a calibration or a return to the match, which may put the code back."""
         if not self._layout.code_in_row and (match := self._open_match()) and match.game.code:
             if match.computer_makes or match.terms.board != self._layout.size:
                 self._viewers = dict.fromkeys(self._code, _Nobody())

@@ -1,4 +1,4 @@
-"""What each page is shown of one step. Pages differ only while one of them sets a simulated console's code."""
+"""What each page is shown of one step. Pages differ only while one sets a simulated console's code."""
 
 from collections.abc import Hashable
 from typing import Literal, NamedTuple
@@ -36,7 +36,7 @@ class Shown(NamedTuple):
 
 
 class Audience:
-    """The players at a simulated console may sit apart, so only the setter's page hears how a lock is going."""
+    """Simulated players may sit apart, so only the setter's page hears how a lock is going."""
 
     def __init__(self, settings: Settings, hands: PageHands) -> None:
         self._hands, self._presenter = hands, Presenter(settings)

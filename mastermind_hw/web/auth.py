@@ -39,8 +39,7 @@ class AccessCheck:
             raise web.HTTPTooManyRequests(text="Too many requests. Wait a moment.\n")
         host = request.headers.get(hdrs.HOST, "").lower()
         if not self._is_ours(host):
-            advice = "Use its address, or add the name to [web] names."
-            raise worded(web.HTTPForbidden(), request, "This console does not go by that name", advice)
+            raise worded(web.HTTPForbidden(), request, "page.denied.name", "page.denied.name-advice")
         # https is for a proxy that the owner has put in front.
         if request.headers.get(hdrs.ORIGIN, f"http://{host}").lower() not in (
             f"http://{host}",
@@ -78,10 +77,7 @@ class AccessCheck:
         bearer = request.headers.get(hdrs.AUTHORIZATION, "").removeprefix("Bearer ")
         if not (_same(request.cookies.get(cookie, ""), token) or _same(bearer, token)):
             refusal = web.HTTPUnauthorized(headers={hdrs.WWW_AUTHENTICATE: "Bearer"})
-            advice = (
-                "Run `mastermind page` on it, and scan the QR code. An older link may have been replaced."
-            )
-            raise worded(refusal, request, "This console needs its link", advice)
+            raise worded(refusal, request, "page.denied.token", "page.denied.token-advice")
 
 
 def _same(offered: str, token: str) -> bool:

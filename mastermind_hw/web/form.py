@@ -1,33 +1,15 @@
-"""The form that starts a match. Its choices and limits are those of `MatchSettings`; only words are here."""
+"""The form that starts a match. Its choices and limits are those of `MatchSettings`."""
 
 from collections.abc import Mapping, Sequence
 from typing import NotRequired, TypedDict
 
 from pydantic.json_schema import JsonSchemaValue
 
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.terms import USUAL_NAMES
 from mastermind_hw.settings.presets import MatchSettings
 from mastermind_hw.settings.schema import Settings
 
-_TITLES = {
-    "limit": "Time limit",
-    "target": "Points to win",
-    "level": "Computer's strength",
-    "undo": "Taking back",
-}
-_HELP = {
-    "colours": "Fewer colours make an easier game.",
-    "limit": "The Codebreaker's time for each row, such as 30s, 1:30 or 3 minutes, or off.",
-    "hints": "Who may ask for hints.",
-}
-_WORDS = {
-    "players": {"human": "Person"},
-    "roles": {"swap": "Take turns"},
-    "rules": {"one": "Game One", "two": "Game Two"},
-    "keys": {"auto": "By the console", "hand": "By hand"},
-    "undo": {"on": "Allowed", "off": "Not allowed"},
-    "hints": {"on": "Both", "1": "Player 1", "2": "Player 2"},
-}
 # A field that means nothing unless another has a certain value.
 _NEEDS = {"games": ("scoring", "points"), "target": ("scoring", "games"), "level": ("players", "computer")}
 _USUAL_LIMITS = ("off", "30s", "1m", "3m", "4m")
@@ -76,15 +58,16 @@ def match_form(settings: Settings) -> MatchForm:
 def _field(name: str, schema: JsonSchemaValue, colours: int) -> FormField:
     field: FormField = {
         "name": name,
-        "title": _TITLES.get(name) or schema["title"],
-        "help": _HELP.get(name) or schema["description"],
+        "title": written().of(f"page.field.{name}"),
+        "help": written().of(f"page.field-help.{name}"),
         "needs": _NEEDS.get(name),
     }
     shape = schema.get("items") or schema.get("anyOf", [schema])[0]
-    values = range(shape["minimum"], colours + 1) if name == "colours" else shape.get("enum")
-    if values:
-        words = _WORDS.get(name, {})
-        options = [{"value": value, "label": words.get(str(value), str(value).title())} for value in values]
+    if name == "colours":
+        counts = range(shape["minimum"], colours + 1)
+        return {**field, "options": [{"value": count, "label": str(count)} for count in counts]}
+    if values := shape.get("enum"):
+        options = [{"value": each, "label": written().of(f"page.option.{name}.{each}")} for each in values]
         return {**field, "options": options}
     if shape["type"] == "integer":
         return {**field, "least": shape["minimum"], "most": shape["maximum"]}

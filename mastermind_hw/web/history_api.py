@@ -8,6 +8,8 @@ from functools import lru_cache
 
 from aiohttp import web
 
+from mastermind_hw.controller.messages.results import points_earned
+from mastermind_hw.controller.status import PublicMatch
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.language.wording import written
 from mastermind_hw.rules.match import Match
@@ -21,14 +23,15 @@ from mastermind_hw.web.loop_gateway import LoopGateway
 MATCHES_A_PAGE = 20
 
 _PAIRS_LISTED = 6
-_UNCALIBRATED = "The console does not know its pegs yet. Calibrate it first."
 _UNDATED = datetime.fromtimestamp(0, UTC)
 
 
 @lru_cache(maxsize=16)
 def _reviewed(past: PastMatch, place: int) -> Data:
     """Every open page asks for the same review at the reveal."""
-    return game_data(past, place, review=True) | {"names": past.match.terms.names}
+    terms = past.match.terms
+    earned = points_earned(PublicMatch.of(Match(terms, past.match.games[place - 1])))
+    return game_data(past, place, review=True) | {"names": terms.names, "earned": written()(*earned)}
 
 
 class HistoryApi:
@@ -87,7 +90,7 @@ class HistoryApi:
         latest = self._gateway.latest
         match = None if isinstance(latest, str) else latest.view.status.match
         if not (match and match.game.result):
-            return _refusal(404, "No game has just ended. Earlier ones are in the history.")
+            return _refusal(404, written().of("page.refused.no-review"))
         alone = PastMatch(0, _UNDATED, None, Match(match.terms, match.game))
         return await self._answer(lambda: _reviewed(alone, 1) | {"place": None})
 
@@ -96,14 +99,14 @@ class HistoryApi:
 
     async def _colours(self, request: web.Request) -> web.Response:
         if not (calibration := self._gateway.calibrations.refused or self._gateway.calibrations.in_use):
-            return _refusal(404, _UNCALIBRATED)
+            return _refusal(404, written().of("refused.not-calibrated"))
         drawn = await asyncio.wrap_future(self._reader.submit(picture_of, calibration))
         return web.Response(text=drawn, content_type="image/svg+xml")
 
     async def _closest_colours(self, request: web.Request) -> web.Response:
         refused = self._gateway.calibrations.refused
         if not (calibration := refused or self._gateway.calibrations.in_use):
-            return _refusal(404, _UNCALIBRATED)
+            return _refusal(404, written().of("refused.not-calibrated"))
 
         def read() -> Data:
             pairs = pairs_of(calibration)
@@ -126,7 +129,7 @@ class HistoryApi:
             data = await asyncio.wrap_future(self._reader.submit(read))
         except ConsoleError as error:
             return _refusal(500, str(error))
-        return web.json_response(data) if data else _refusal(404, "The history has no such match or game.")
+        return web.json_response(data) if data else _refusal(404, written().of("page.refused.no-such-game"))
 
 
 def _refusal(status: int, why: str) -> web.Response:

@@ -66,7 +66,7 @@ class LoopGateway:
 
     def _running(self) -> GameLoop:
         if not self._console.loop:
-            raise CheckFailed("The console cannot do that now", str(self.latest))
+            raise CheckFailed(written().of("page.refused.fault", fault=str(self.latest)))
         return self._console.loop
 
     def _take_short_cut(self, request: requests.ShortCutRequest, key: PageKey | None) -> None:
@@ -109,7 +109,7 @@ class LoopGateway:
                 for job in (self.job_for(request, who, key), lambda: None):
                     await asyncio.wrap_future(self._console.clock.call(job))
         except TimeoutError:
-            raise CheckFailed("The console does not answer", "Try again in a moment.") from None
+            raise CheckFailed(written().of("page.refused.no-answer")) from None
 
     def let_go(self, who: Hashable) -> None:
         if self.hands:
@@ -127,7 +127,7 @@ class LoopGateway:
             return lambda: self._running().calibrate(hole, colour)
         if isinstance(request, requests.ShortCutRequest):
             if refusal := why_not_from_a_page(request.name, self.settings, bool(self.hands)):
-                raise BadInput(refusal, "Use its own buttons.")
+                raise BadInput(refusal)
             return partial(self._take_short_cut, request, key)
         if isinstance(request, requests.PreferRequest):
             return partial(self._console.prefer, request.changes)

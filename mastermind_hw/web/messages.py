@@ -6,10 +6,13 @@ from math import ceil
 from typing import cast
 
 from mastermind_hw.app.page_hands import PageHands
+from mastermind_hw.app.view import View
 from mastermind_hw.board.frame import Leds, Shield
 from mastermind_hw.board.holes import CODE_ROW, Hole, slots_of
 from mastermind_hw.board.pegs import Measurement, PegTask, Unclear, seen_as_text
 from mastermind_hw.controller.gestures import HOLD
+from mastermind_hw.controller.messages.prompts import instruction
+from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.language.wording import written
 from mastermind_hw.rules.board_size import BoardSize
 from mastermind_hw.rules.match import Phase
@@ -76,6 +79,7 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
         "type": "state",
         # Whole seconds, so that a running clock is not twenty messages a second.
         "time_left": None if status.time_left is None else ceil(status.time_left),
+        "around_offer": _around_offer(view, settings),
         "clock_runs": status.clock_runs,
         "terms": asdict(status.match.terms) if status.match else None,
         "pegs": pegs,
@@ -90,7 +94,9 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
         "keys_dark": bool(status.alert and status.alert.notice.row.place == "middle"),
         "opening": _opening(snapshot) if settings.shield.fitted else None,
         "tone": simulated.tone if simulated else view.scene.tone,
-        "holds": [offers.LEAVE] if other_board else offers.holds_on_offer(status, settings.public),
+        "holds": [offers.hold_for(ShortCut.LEAVE)]
+        if other_board
+        else offers.holds_on_offer(status, settings.public),
         "short_cuts": short_cuts,
         "insist": offers.insisting_in_words(status),
         "offers": offers.buttons_on_offer(status, [*short_cuts, *peg_moves], should_be_empty),
@@ -131,6 +137,14 @@ def readings(snapshot: Snapshot, settings: Settings) -> ReadingsMessage:
             "sureness": sureness if has_sureness else None,
         }
     return {"type": "readings", "holes": holes}
+
+
+def _around_offer(view: View, settings: Settings) -> tuple[str, str] | None:
+    """The sentence before and after its offer of a preset, where a page may put the offer of its form."""
+    if view.status.phase is not Phase.MENU or not view.status.calibrated:
+        return None
+    before, offer, after = view.sentence.partition(written()(*instruction(view.status, settings)))
+    return (before, after) if offer else None
 
 
 def _own_colour(name: str, settings: Settings) -> str | None:

@@ -30,20 +30,21 @@ class Offer(TypedDict):
     urged: bool
 
 
-def _hold(buttons: str, label: str, final: bool = False) -> Hold:
-    return {"buttons": buttons, "label": label, "final": final}
-
-
-LEAVE = _hold("red+white", "Leave", final=True)
 _HOLDS = {
-    ShortCut.HINT: _hold("white", "Hint"),
-    ShortCut.PAUSE: _hold("red", "Pause"),
-    ShortCut.RESUME: _hold("red", "Go on"),
-    ShortCut.VOID: _hold("white", "Void game", final=True),
-    ShortCut.TAKE_BACK: _hold("ok+red", "Take back", final=True),
-    ShortCut.LEAVE: LEAVE,
-    ShortCut.GIVE_UP: _hold("red+white", "Give up", final=True),
+    ShortCut.HINT: "white",
+    ShortCut.PAUSE: "red",
+    ShortCut.RESUME: "red",
+    ShortCut.VOID: "white",
+    ShortCut.TAKE_BACK: "ok+red",
+    ShortCut.LEAVE: "red+white",
+    ShortCut.GIVE_UP: "red+white",
 }
+_FINAL = (ShortCut.VOID, ShortCut.TAKE_BACK, ShortCut.LEAVE, ShortCut.GIVE_UP)
+
+
+def hold_for(short_cut: ShortCut) -> Hold:
+    label = written().of(f"page.offer.{short_cut}")
+    return Hold(buttons=_HOLDS[short_cut], label=label, final=short_cut in _FINAL)
 
 
 def why_not_from_a_page(short_cut: ShortCut, settings: Settings, has_hands: bool) -> str | None:
@@ -51,9 +52,9 @@ def why_not_from_a_page(short_cut: ShortCut, settings: Settings, has_hands: bool
     if has_hands or short_cut is ShortCut.GIVE_UP:
         return None
     if settings.public:
-        return "This is a public console"
+        return written().of("page.refused.public")
     # Only someone at the board can know better than its sensors.
-    return "This is a real console" if short_cut is ShortCut.INSIST else None
+    return written().of("page.refused.real") if short_cut is ShortCut.INSIST else None
 
 
 def short_cuts_on_offer(status: Status, settings: Settings, has_hands: bool) -> list[ShortCut]:
@@ -61,11 +62,11 @@ def short_cuts_on_offer(status: Status, settings: Settings, has_hands: bool) -> 
 
 
 def holds_on_offer(status: Status, public: bool = False) -> list[Hold]:
-    holds = [_hold("ok", words)] if (words := insisting_in_words(status)) else []
+    holds = [Hold(buttons="ok", label=words, final=False)] if (words := insisting_in_words(status)) else []
     # A public console's buttons calibrate only if it has no calibration.
     if needs_calibrating(status) and not (public and status.calibrated):
-        holds.append(_hold("ok+white", "Calibrate"))
-    return holds + [hold for short_cut, hold in _HOLDS.items() if short_cut in _useful(status)]
+        holds.append(Hold(buttons="ok+white", label=written().of("page.offer.calibrate"), final=False))
+    return holds + [hold_for(short_cut) for short_cut in _HOLDS if short_cut in _useful(status)]
 
 
 def insisting_in_words(status: Status) -> str | None:

@@ -1,19 +1,19 @@
-"""The `preferences` message. Its limits are those of the configuration; only words are here."""
+"""The `preferences` message. Its limits are those of the configuration."""
 
 from typing import Literal, NotRequired, TypedDict
 
 from mastermind_hw.app.preference_keeper import PreferencesInForce
+from mastermind_hw.language.wording import written
 from mastermind_hw.settings.preferences import PREFERENCE_KEYS, type_of, value_in
 from mastermind_hw.settings.schema import Settings
 
-# Each key's kind of control, its title and its help.
-_WORDS = {
-    "names": ("names", "Players", "A match that is under way keeps its names."),
-    "first_preset": ("choice", "First in the menu", "The match that the console offers when it starts."),
-    "leds.brightness": ("share", "Brightness", "Of the lights on the board."),
-    "sound.mute": ("off-switch", "Buzzer", "The console's beeps and tunes."),
-    "voice.enabled": ("switch", "Voice", "The console speaks through its own loudspeaker."),
-    "voice.volume": ("percent", "Volume", "Of the voice."),
+_CONTROLS = {
+    "names": "names",
+    "first_preset": "choice",
+    "leds.brightness": "share",
+    "sound.mute": "off-switch",
+    "voice.enabled": "switch",
+    "voice.volume": "percent",
 }
 
 
@@ -51,12 +51,12 @@ def preferences_message(in_force: PreferencesInForce) -> PreferencesMessage:
 
 
 def _field(key: str, in_force: PreferencesInForce) -> PreferenceField:
-    kind, title, help_ = _WORDS[key]
+    kind = _CONTROLS[key]
     field: PreferenceField = {
         "key": key,
         "kind": kind,
-        "title": title,
-        "help": help_,
+        "title": written().of(f"page.preference.{key}"),
+        "help": written().of(f"page.preference-help.{key}"),
         "value": _shown(in_force.settings, key),
         "configured": _shown(in_force.configured, key),
         "changed": key in in_force.values,

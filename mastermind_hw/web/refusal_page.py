@@ -7,11 +7,13 @@ from html import escape
 
 from aiohttp import hdrs, web
 
+from mastermind_hw.language.wording import written
+
 _STYLE = "body { max-width: 30em; margin: 15vh auto; padding: 0 24px; font: 18px/1.5 system-ui, sans-serif; }"
 STYLE_SOURCE = f"'sha256-{b64encode(sha256(_STYLE.encode()).digest()).decode()}'"  # for the security policy
 
 _PAGE = """<!doctype html>
-<html lang="en-GB">
+<html lang="{language}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
@@ -22,12 +24,18 @@ _PAGE = """<!doctype html>
 """
 
 
-def worded(refusal: web.HTTPException, request: web.Request, fault: str, advice: str) -> web.HTTPException:
+def worded(
+    refusal: web.HTTPException, request: web.Request, fault_id: str, advice_id: str
+) -> web.HTTPException:
     """As a page for a browser, and as a line for any other client."""
+    words = written()
+    fault, advice = words.of(fault_id), words.of(advice_id)
     if "text/html" in request.headers.get(hdrs.ACCEPT, ""):
         marked = re.sub(r"`(.*?)`", r"<code>\1</code>", escape(advice))
         refusal.content_type = "text/html"
-        refusal.text = _PAGE.format(style=_STYLE, fault=escape(fault), advice=marked)
+        refusal.text = _PAGE.format(
+            language=words.of("page.language"), style=_STYLE, fault=escape(fault), advice=marked
+        )
     else:
         refusal.text = f"{fault}. {advice}\n"
     return refusal

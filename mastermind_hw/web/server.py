@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -14,12 +13,14 @@ from aiohttp.typedefs import Middleware
 
 from mastermind_hw.app.console import Console
 from mastermind_hw.app.view import View
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.events import Event
 from mastermind_hw.storage.journal.history import History
 from mastermind_hw.web import limits
 from mastermind_hw.web.auth import AccessCheck, add_headers
 from mastermind_hw.web.clients import Clients
 from mastermind_hw.web.history_api import HistoryApi
+from mastermind_hw.web.index_page import STATIC, index_page
 from mastermind_hw.web.listener import ConnectionLimiter, listening_socket
 from mastermind_hw.web.loop_gateway import LoopGateway
 from mastermind_hw.web.report_download import ReportDownload
@@ -28,7 +29,6 @@ from mastermind_hw.web.url import LiveToken, address_of, link_to, qr_as_svg
 log = logging.getLogger(__name__)
 # A malformed request is the visitor's fault, and its text may hold the token.
 log.addFilter(lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError)))
-STATIC = Path(__file__).with_name("static")
 
 
 class PageServer:
@@ -125,8 +125,8 @@ class PageServer:
 def application(
     checks: list[Middleware], clients: Clients, past: HistoryApi, shared_link: Callable[[], str] | None
 ) -> web.Application:
-    async def index(request: web.Request) -> web.FileResponse:
-        return web.FileResponse(STATIC / "index.html")
+    async def index(request: web.Request) -> web.Response:
+        return web.Response(text=index_page(written()), content_type="text/html")
 
     async def state(request: web.Request) -> web.Response:
         return web.json_response(text=clients.state())

@@ -121,7 +121,7 @@ def test_an_abandoned_code_leaves_the_row_unseen(then):
         assert (console.state()["pegs"][0], console.console.world.holes.pegs) == (EMPTY, {})
         return console
 
-    # The sensing has learnt from the code's pegs. That is harmless once a new match has ended the old for good.
+    # The sensing has learnt from the code's pegs. That is harmless once a new match has ended the old.
     assert_alike(story, sureness=then["do"] != "start")
 
 

@@ -103,7 +103,7 @@ def test_a_whole_match_by_mouse_with_a_reload_and_no_code_in_the_traffic(twin, v
         visitor.ok()
     visitor.button("Clear the board").click()
     visitor.ok()
-    visitor.reads("Player 1 wins, 2 to 1")
+    visitor.reads("Player 1 wins the match. Player 1 has 2 points, and Player 2 has 1.")
     page.get_by_role("tab", name="History").click()
     expect(page.locator(".statistics")).to_contain_text(MARKUP)
     assert page.locator("img[src=x]").count() == 0
@@ -172,7 +172,7 @@ def test_a_whole_match_by_keyboard_alone(twin, visitor):
         visitor.keys(f"{keys} Enter")
     visitor.reads("in 1 row")
     visitor.keys("c Enter")
-    visitor.reads("Player 1 wins, 2 to 1")
+    visitor.reads("Player 1 wins the match. Player 1 has 2 points, and Player 2 has 1.")
 
 
 @pytest.mark.parametrize("visitor", [PHONE], indirect=True, ids=["phone"])
@@ -344,7 +344,8 @@ def test_a_whole_match_on_the_five_sensor_console(tmp_path, visitor):
         visitor.click_pegs(CODE)
         visitor.sees(1, CODE)
         page.get_by_role("tab", name="Workshop").dispatch_event("click")
-        expect(page.get_by_label("Reading of 1.1: pink")).to_be_attached()
+        expect(page.get_by_label("Reading of 1.1: hidden")).to_be_attached()
+        visitor.reads("No counts while a code is secret", "#reading")
         page.get_by_role("tab", name="Match").dispatch_event("click")
         visitor.ok()
         visitor.reads("move its pegs")
@@ -390,7 +391,7 @@ def test_a_whole_match_on_the_classic_board(tmp_path, visitor):
     page = visitor.page
     with twin_in(tmp_path, settings_with(**CLASSIC)) as twin:
         visitor.open(twin)
-        visitor.reads("four pegs, and the Codebreaker has ten rows", "#form")
+        visitor.reads("4 pegs, and the Codebreaker has 10 rows", "#form")
         expect(page.locator("#board .hole")).to_have_count(44)
         expect(page.locator("#board .led")).to_have_count(40)
         visitor.ok()
@@ -410,7 +411,7 @@ def test_a_whole_match_on_the_classic_board(tmp_path, visitor):
             ("c Enter", "set a code"),
             ("4 4 4 4 Enter", "fill row 1"),
             ("4 4 4 4 Enter", "in 1 row"),
-            ("c Enter", "Player 1 wins, 2 to 1"),
+            ("c Enter", "Player 1 wins the match. Player 1 has 2 points, and Player 2 has 1."),
         ):
             visitor.keys(keys)
             visitor.reads(sentence)

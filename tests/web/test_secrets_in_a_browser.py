@@ -70,7 +70,7 @@ def test_two_pages_play_a_match_and_neither_is_sent_the_others_code(twin, visito
         maker.sees("code", f"{first} - - - -")
         maker.click_pegs(" ".join(rest))
         maker.sees("code", code)
-        expect(maker.page.get_by_label(f"Reading of code.1: {first}")).to_be_attached()
+        expect(maker.page.get_by_label("Reading of code.1: hidden")).to_be_attached()
         expect(breaker.page.get_by_label("Reading of code.1: hidden")).to_be_attached()
         assert get_json(twin, "/api/state")["pegs"][12] == HIDDEN.split()
         maker.ok()

@@ -96,8 +96,8 @@ def test_wrong_keys_are_explained_and_the_review_is_not_misled_by_them(starter, 
     ):
         visitor.reads(sentence)
         visitor.keys(f"{keys} Enter")
-    visitor.reads("so Player 2 gets 3 points and the game is replayed")
-    visitor.reads("Player 2 got 3 points for that, and the game is replayed", "#latest-review")
+    visitor.reads("so the game is replayed. Player 2 gets 3 points.")
+    visitor.reads("Player 2 gets 3 points. The game is replayed.", "#latest-review")
     expect(page.locator(".review [data-wrong] th")).to_have_text("1")
     expect(page.locator(".review .wrong").get_by_label("1 red, 0 white")).to_be_attached()
     expect(page.locator(".review .unfit")).to_have_count(0)

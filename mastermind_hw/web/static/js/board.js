@@ -1,5 +1,6 @@
 // Draws the board: the shield, the pegs and the LEDs.
 
+import { say } from "./catalogue.js";
 import { byId, html, mark, must, svg, write } from "./dom.js";
 import { on } from "./link.js";
 import { EMPTY, asKnown, drawPeg, inWords, isColour, peg, shine } from "./pegs.js";
@@ -57,7 +58,11 @@ function buildRow(row, hands) {
   const keys = code ? html("span", { id: "hood-words" }) : html("span", { class: "leds", role: "img" }, leds);
   const element = html(
     "div",
-    { class: code ? "row code" : "row", role: "group", "aria-label": code ? "Code" : `Row ${row}` },
+    {
+      class: code ? "row code" : "row",
+      role: "group",
+      "aria-label": code ? say("page.row.code") : say("page.row.number", { row }),
+    },
     html("span", { class: "number", "aria-hidden": "true" }, code ? "" : row),
     html(
       "span",
@@ -98,10 +103,16 @@ function paintHole(hole, state) {
   mark(element, "data-half", half);
   mark(element, "data-faulty", faulty);
   mark(element, "data-outline", name in state.wanted ? "wanted" : remembered && "remembered");
-  const words = [inWords(hole.holds), half && "half seated", doubted && "doubted", faulty && "needs attention"];
-  if (name in state.wanted && outlined !== hole.holds) words.push(`wants ${inWords(outlined)}`);
-  else if (isColour(remembered) && remembered !== hole.holds) words.push(`played as ${remembered}`);
-  mark(element, "aria-label", `Hole ${name}: ${words.filter(Boolean).join(", ")}`);
+  const words = [
+    inWords(hole.holds),
+    half && say("page.hole.half-seated"),
+    doubted && say("page.hole.doubted"),
+    faulty && say("page.hole.faulty"),
+  ];
+  if (name in state.wanted && outlined !== hole.holds) words.push(say("page.hole.wants", { peg: inWords(outlined) }));
+  else if (isColour(remembered) && remembered !== hole.holds)
+    words.push(say("page.hole.played-as", { peg: remembered }));
+  mark(element, "aria-label", say("page.hole.label", { hole: name, facts: words.filter(Boolean).join(", ") }));
 }
 
 /** @param {StateMessage} state */
@@ -115,19 +126,26 @@ function paintShield(state) {
   const open = opening > 0.5;
   byId("shield").style.setProperty("--opening", String(opening));
   byId("shield").hidden = open && !servo;
-  mark(byId("shield"), "aria-label", servo ? `Shield: ${open ? "open" : "closed"}` : "Shield");
+  mark(
+    byId("shield"),
+    "aria-label",
+    servo ? (open ? say("page.shield.open") : say("page.shield.closed")) : say("page.shield.plain"),
+  );
   mark(rowElement(codeRow()), "data-peeking", seesBehind(state) && opening === 0 && (reachesIn || keptShut));
-  write(byId("hood-words"), state.other_board ? "" : open && showsTheCode(state) ? "The code" : shieldCaption(state));
+  write(
+    byId("hood-words"),
+    state.other_board ? "" : open && showsTheCode(state) ? say("page.shield.the-code") : shieldCaption(state),
+  );
 }
 
 /** @param {StateMessage} state */
 function shieldCaption({ phase, row, terms, simulator, moving_code: moving, setter }) {
-  if (moving) return "Move it here";
-  if (setter === "another") return "Set elsewhere";
-  if (phase !== "code") return row ? "Code locked" : "";
+  if (moving) return say("page.shield.move-here");
+  if (setter === "another") return say("page.shield.elsewhere");
+  if (phase !== "code") return row ? say("page.shield.locked") : "";
   // A simulated code is hidden once it is locked, and the Codemaker needs it to give keys by hand.
-  if (simulator && terms?.keys === "hand") return "Note it down";
-  return isSensed(codeRow()) ? "Codemaker only" : "Lay it in row 1";
+  if (simulator && terms?.keys === "hand") return say("page.shield.note-down");
+  return isSensed(codeRow()) ? say("page.shield.maker-only") : say("page.shield.in-row");
 }
 
 // A hole that is empty or hidden has the outline of the revealed code's peg.
@@ -147,10 +165,10 @@ function paint(state) {
     mark(element, "aria-current", row === live && "step");
     if (row === codeRow()) continue;
     for (const [index, led] of leds.entries()) shine(led, state.leds[row - 1][index]);
-    const given = row <= played.length ? keysInWords(played[row - 1]) : "none yet";
+    const given = row <= played.length ? keysInWords(played[row - 1]) : say("page.keys.none-yet");
     const shown = row === live && state.counted ? keysInWords(state.counted) : given;
-    mark(keys, "aria-label", `Keys: ${state.keys_dark ? "not shown just now" : shown}`);
-    mark(keys, "data-forfeited", !state.keys_dark && played[row - 1] === null);
+    mark(keys, "aria-label", say("page.keys.label", { keys: state.keys_dark ? say("page.keys.dark") : shown }));
+    mark(keys, "data-forfeited", !state.keys_dark && played[row - 1] === null && say("page.row.out-of-time"));
   }
   for (const hole of holes.values()) paintHole(hole, state);
   paintShield(state);

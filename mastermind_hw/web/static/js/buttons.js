@@ -1,5 +1,6 @@
 // The three buttons. The page only says when each goes down and up; the console tells a press from a hold.
 
+import { say } from "./catalogue.js";
 import { allIn, byId, mark, must } from "./dom.js";
 import { start, takesOk } from "./form.js";
 import { ask, on, tell } from "./link.js";
@@ -71,7 +72,7 @@ export function handleButtons(holdSeconds) {
   on("state", ({ simulator, stuck_buttons: stuck }) => {
     for (const element of elements) {
       mark(element, "data-down", simulator?.down.includes(must(element.dataset.button)));
-      mark(element, "aria-description", stuck.includes(must(element.dataset.button)) && "stuck");
+      mark(element, "aria-description", stuck.includes(must(element.dataset.button)) && say("page.button.stuck"));
     }
   });
 }

@@ -1,5 +1,6 @@
 // Begins a calibration, of everything or of one hole or colour, and ends one.
 
+import { say } from "./catalogue.js";
 import { byId, checked, html, onClicks, write } from "./dom.js";
 import { on, state, tell } from "./link.js";
 import { askFirst } from "./question.js";
@@ -11,10 +12,13 @@ const colours = checked(byId("which-colour"), HTMLSelectElement);
 
 /** @type {(only?: { hole?: string, colour?: string }, then?: () => void) => void} */
 export function calibrate(only = {}, then = () => {}) {
-  const what = only.hole ? `hole ${only.hole}` : (only.colour ?? "the console");
-  const meanwhile = state().terms ? "The match waits" : "No match can start";
-  const effect = `Every peg comes off the board, and the console asks for others. ${meanwhile} until that is done or given up.`;
-  askFirst({ title: `Calibrate ${what}?`, effect, yes: "Yes, calibrate" }, () => {
+  const title = only.hole
+    ? say("page.calibrate.ask-hole", { hole: only.hole })
+    : only.colour
+      ? say("page.calibrate.ask-colour", { colour: only.colour })
+      : say("page.calibrate.ask-all");
+  const effect = state().terms ? say("page.calibrate.effect-in-match") : say("page.calibrate.effect");
+  askFirst({ title, effect, yes: say("page.calibrate.yes") }, () => {
     tell({ do: "calibrate", ...only });
     then();
   });
@@ -27,8 +31,8 @@ function paint() {
   byId("one-colour").hidden = !may || !calibrated;
   byId("obey").hidden = !calibration;
   byId("give-up").hidden = !shortCuts.includes("give-up");
-  write(byId("calibrate-hole"), `Only hole ${chosenHole()}`);
-  write(byId("calibrate-colour"), `Only ${colours.value}`);
+  write(byId("calibrate-hole"), say("page.calibrate.only-hole", { hole: chosenHole() }));
+  write(byId("calibrate-colour"), say("page.calibrate.only-colour", { colour: colours.value }));
 }
 
 onClicks({

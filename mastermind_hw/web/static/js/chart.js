@@ -1,5 +1,6 @@
 // How the number of possible codes fell, row by row, on a scale of powers of ten.
 
+import { language, say } from "./catalogue.js";
 import { must, svg } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [300, 150];
@@ -27,19 +28,23 @@ export function chart(rows, isUnfit) {
   const y = (codes) => BOTTOM - ((BOTTOM - TOP) * step(codes)) / step(first);
   const line = points.map(({ row, codes }) => `${x(row)},${y(codes)}`).join(" ");
   const levels = [0, 1, 10, 100, 1000, 10000].filter((codes) => codes <= first && (codes || floor));
-  const label = `Codes left after each row: ${points.map(({ codes }) => codes).join(", ")}`;
+  const label = say("page.chart.label", { counts: points.map(({ codes }) => codes).join(", ") });
   return svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
     levels.flatMap((codes) => [
       svg("line", { x1: LEFT, x2: RIGHT, y1: y(codes), y2: y(codes) }),
-      svg("text", { x: LEFT - 8, y: y(codes) + 4, "text-anchor": "end" }, codes.toLocaleString("en-GB")),
+      svg("text", { x: LEFT - 8, y: y(codes) + 4, "text-anchor": "end" }, codes.toLocaleString(language)),
     ]),
     svg("polygon", { points: `${LEFT},${BOTTOM} ${line} ${RIGHT},${BOTTOM}` }),
     svg("polyline", { points: line }),
     points.flatMap(({ row, codes, unfit }) => [
       svg("circle", { cx: x(row), cy: y(codes), r: 4, class: unfit && "unfit" }),
-      svg("text", { x: x(row), y: HEIGHT - 6, "text-anchor": "middle" }, row || (rows.length > 8 ? 0 : "start")),
+      svg(
+        "text",
+        { x: x(row), y: HEIGHT - 6, "text-anchor": "middle" },
+        row || (rows.length > 8 ? 0 : say("page.chart.start")),
+      ),
     ]),
   );
 }

@@ -1,6 +1,7 @@
 // The Workshop's faults. The simulator says which there are; this builds a control for each, and lists those set.
 
 import { holeNamed } from "./board.js";
+import { language, listed, say } from "./catalogue.js";
 import { byId, checked, html, mark, must, onChange, onClicks, write } from "./dom.js";
 import { on, state, tell, toast } from "./link.js";
 import { isColour } from "./pegs.js";
@@ -9,26 +10,14 @@ import { percent } from "./words.js";
 
 /** @typedef {{ part?: string | string[], value: boolean | number }} SetFault */
 
-/** @type {Record<string, { title: string, label?: string, listed?: (part: string, share: string) => string }>} */
-const WORDS = {
-  sensor: { title: "Dead sensor", listed: (hole) => `Sensor ${hole} is dead` },
-  freeze: { title: "Frozen sensor", listed: (hole) => `Sensor ${hole} is frozen` },
-  "hold-clock": { title: "Held clock line", listed: (hole) => `Sensor ${hole} holds its clock line` },
-  lamp: { title: "Lamp", listed: (hole, share) => `Lamp ${hole} gives ${share}` },
-  dust: { title: "Dust", listed: (hole, share) => `Dust hides ${share} of ${hole}` },
-  swap: { title: "Swap", label: "Swap cables", listed: (holes) => `${holes} are swapped` },
-  light: { title: "Room light" },
-  stick: { title: "Stick it", listed: (button) => `The ${button} button sticks` },
-  leak: { title: "Light leak", listed: (_, share) => `${share} of the light leaks` },
-};
 // As multiples of a living room's light.
 const LIGHTS = [
-  { value: 0, words: "dark" },
-  { value: 1, words: "living room" },
-  { value: 3, words: "bright office" },
-  { value: 10, words: "by a window" },
-  { value: 30, words: "shade outdoors" },
-  { value: 300, words: "full sun" },
+  { value: 0, words: say("page.light.dark") },
+  { value: 1, words: say("page.light.room") },
+  { value: 3, words: say("page.light.office") },
+  { value: 10, words: say("page.light.window") },
+  { value: 30, words: say("page.light.shade") },
+  { value: 300, words: say("page.light.sun") },
 ];
 const MOST_LEAK_PERCENT = 20;
 
@@ -42,9 +31,6 @@ let kinds = [];
 let simulator = null;
 let anyColour = "";
 let sliding = 0; // moves of sliders that the console has not yet answered
-
-/** @param {FaultKind} kind */
-const wordsFor = (kind) => WORDS[kind.do] ?? { title: kind.do, listed: (part) => `${kind.do} ${part}` };
 
 /** @type {(kind: FaultKind) => SetFault[]} */
 function faultsSet(kind) {
@@ -73,9 +59,8 @@ const requestFor = (kind, value, part = chosenPart(kind)) => ({
 // A hole's fault is switched on and off. Any other is undone in the list.
 /** @param {FaultKind} kind */
 function buildButton(kind) {
-  const { title, label } = wordsFor(kind);
   const toggles = kind.part === "hole";
-  const button = html("button", { type: "button", id: `fault-${kind.do}`, "aria-label": label }, title);
+  const button = html("button", { type: "button", id: `fault-${kind.do}` }, say(`page.fault.${kind.do}`));
   if (kind.part === "buttons") byId("press-worn").before(button);
   else byId({ hole: "hole-faults", holes: "pair-faults", none: "console-faults" }[kind.part ?? "none"]).append(button);
   onClicks({ [button.id]: () => tell(requestFor(kind, !(toggles && settingOf(kind)))) });
@@ -88,7 +73,7 @@ function buildSlider(kind) {
   const [max, step] = isLight ? [LIGHTS.length - 1, 1] : kind.part ? [100, 5] : [MOST_LEAK_PERCENT, 1];
   const slider = html("input", { id: `fault-${kind.do}`, type: "range", min: 0, max, step });
   const amount = html("span", { id: `${slider.id}-words`, "aria-hidden": "true" });
-  const label = html("label", { class: "slider" }, wordsFor(kind).title, slider, amount);
+  const label = html("label", { class: "slider" }, say(`page.fault.${kind.do}`), slider, amount);
   byId(kind.part ? "hole-sliders" : "console-faults").append(label);
   slider.addEventListener("input", async () => {
     sliding += 1;
@@ -117,22 +102,33 @@ const paintList = onChange((faults) => {
   const lines = faults.map(({ words, undoing }) => {
     /** @param {MouseEvent} event */
     const onclick = (event) => undo(undoing, !event.detail);
-    return html("li", {}, words, html("button", { type: "button", "aria-label": `Undo: ${words}`, onclick }, "Undo"));
+    return html(
+      "li",
+      {},
+      words,
+      html(
+        "button",
+        { type: "button", "aria-label": say("page.faults.undo-one", { fault: words }), onclick },
+        say("page.faults.undo"),
+      ),
+    );
   });
-  byId("faults").replaceChildren(...(lines.length ? lines : [html("li", { class: "quiet" }, "None.")]));
+  byId("faults").replaceChildren(...(lines.length ? lines : [html("li", { class: "quiet" }, say("page.faults.none"))]));
 });
 
 /** @param {FaultKind} kind */
 function linesFor(kind) {
-  const { listed } = wordsFor(kind);
-  if (!listed) return [];
+  if (kind.setting === "level") return []; // the room's light is no fault
   return faultsSet(kind).map(({ part, value }) => ({
-    words: listed([part].flat().join(" and "), percent(Number(value))),
+    words: say(`page.fault-set.${kind.do}`, {
+      part: kind.part === "buttons" ? say(`button.${part}`) : listed([part ?? []].flat()),
+      share: percent(Number(value)),
+    }),
     undoing: requestFor(kind, kind.healthy, part),
   }));
 }
 
-const byNumber = new Intl.Collator("en", { numeric: true }).compare;
+const byNumber = new Intl.Collator(language, { numeric: true }).compare;
 
 /** @type {(names: string[]) => void} */
 const paintOthers = onChange((names) => {
@@ -142,7 +138,7 @@ const paintOthers = onChange((names) => {
 
 function paint() {
   if (!simulator) return;
-  if (chosenHole()) write(byId("hole-trouble"), `Trouble in hole ${chosenHole()}`);
+  if (chosenHole()) write(byId("hole-trouble"), say("page.faults.in-hole", { hole: chosenHole() }));
   const others = sensors().filter((name) => name !== chosenHole());
   paintOthers(others.sort(byNumber));
   for (const painter of painters) painter();
@@ -154,7 +150,7 @@ function paint() {
 function halfSeat() {
   const [row, place] = chosenHole().split(".");
   const { name, holds } = holeNamed(`${state().drawn_at[row]}.${place}`);
-  if (holds === "?hidden") toast("That peg is hidden, so it cannot be half-seated.");
+  if (holds === "?hidden") toast(say("page.faults.hidden-peg"));
   else tell({ do: "put", pegs: { [name]: isColour(holds) ? holds : anyColour }, half: true });
 }
 
@@ -165,12 +161,8 @@ const tellAndSay = async (request, sentence) => (await tell(request)) || toast(s
 onClicks({
   "half-seat": halfSeat,
   "press-worn": () => tell({ do: "press-worn", buttons: whichButton.value }),
-  "power-cut": () => tellAndSay({ do: "power-cut" }, "The power was cut, and the console has started again."),
-  forget: () =>
-    tellAndSay(
-      { do: "forget-calibration" },
-      "The stored calibration is gone. Cut the power, and the console finds out.",
-    ),
+  "power-cut": () => tellAndSay({ do: "power-cut" }, say("page.faults.power-was-cut")),
+  forget: () => tellAndSay({ do: "forget-calibration" }, say("page.faults.forgotten")),
   mend: () => undo({ do: "mend" }, document.activeElement === byId("mend")),
 });
 

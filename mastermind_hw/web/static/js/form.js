@@ -1,11 +1,12 @@
 // The form that starts a match. Its fields, choices and limits all come from the console.
 
+import { say } from "./catalogue.js";
 import { allIn, byId, checked, dropFocus, html, must, write } from "./dom.js";
 import { answerTo, ask, on, toast } from "./link.js";
 import { recall, remember } from "./memory.js";
 import { preferredNames } from "./preferences.js";
 import { show } from "./tabs.js";
-import { choicesInWords, spelt } from "./words.js";
+import { choicesInWords } from "./words.js";
 
 /**
  * @typedef {object} KeptEntries
@@ -88,11 +89,11 @@ function fieldRow(field) {
 
 /** @type {(index: number, options: FormOption[]) => HTMLElement} */
 function playerRow(index, options) {
-  const title = `Player ${index + 1}`;
+  const title = say("page.form.player", { number: index + 1 });
   return html(
     "div",
     { class: `seat player-${index + 1}` },
-    html("input", { name: `name${index}`, maxlength: 40, "aria-label": `${title}'s name` }),
+    html("input", { name: `name${index}`, maxlength: 40, "aria-label": say("page.form.name", { number: index + 1 }) }),
     choice(`players${index}`, options, title),
   );
 }
@@ -154,7 +155,7 @@ function paint() {
   seatNames(/** @type {string[]} */ (values.players));
   write(about, choicesInWords(values));
   undo.hidden = Object.keys(alterations()).length === 0;
-  write(undo, `Undo the changes to ${presetName()}`);
+  write(undo, say("page.form.undo", { preset: presetName() }));
   for (const listener of listeners) listener();
 }
 
@@ -236,18 +237,17 @@ on("hello", ({ form: described, hands, board }) => {
   ({ fields, presets, names: ownNames, usual_names: usualNames } = described);
   const players = must(fields.find((field) => field.name === "players"));
   const cards = presets.map(({ name }, index) => radio("preset", index + 1, name));
-  const [pegs, rows] = [spelt(board.holes), spelt(board.rows)];
   form.append(
-    html("p", {}, `The Codemaker hides a code of ${pegs} pegs, and the Codebreaker has ${rows} rows to find it.`),
-    html("h2", {}, "Choose a match"),
-    html("div", { class: "presets", role: "radiogroup", "aria-label": "Kind of match" }, cards),
+    html("p", {}, say("page.form.introduction", { holes: board.holes, count: board.rows })),
+    html("h2", {}, say("page.form.choose")),
+    html("div", { class: "presets", role: "radiogroup", "aria-label": say("page.form.kind") }, cards),
     about,
     undo,
-    html("h2", {}, "Players"),
+    html("h2", {}, say("page.form.players")),
     ...PLAYERS.map((index) => playerRow(index, must(players.options))),
-    html("details", {}, html("summary", {}, "More options"), fields.filter((f) => f !== players).map(fieldRow)),
+    html("details", {}, html("summary", {}, say("page.form.more")), fields.filter((f) => f !== players).map(fieldRow)),
     refusal,
-    html("button", { class: "start", "data-once": true }, "Start the match"),
+    html("button", { class: "start", "data-once": true }, say("page.form.start")),
   );
   form.noValidate = true; // the console says what is wrong, in its own words
   form.addEventListener("submit", (event) => {

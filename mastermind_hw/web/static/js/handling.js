@@ -1,6 +1,7 @@
 // What putting, taking and clearing do in each phase. In a match, only the row in play changes without a question.
 
 import { codeRow, holeNamed, holes } from "./board.js";
+import { say } from "./catalogue.js";
 import { must } from "./dom.js";
 import { clearBoard, holding, isPlayed, isVacant, liveHoles, liveRow, put, takeOut } from "./laying.js";
 import { state, tell, toast } from "./link.js";
@@ -10,22 +11,23 @@ import { keepRing, moveRing, moveRingBack, moveRingPast, ringedHole } from "./ri
 
 /** @type {Partial<Record<Phase, string>>} */
 const NO_ROW_WAITS = {
-  menu: "No match is on yet. Press ok to start one.",
-  keys: "Keys are not pegs: give each with the red or the white button.",
-  reveal: "This game is over. Clear the board, then press ok.",
-  "match-over": "The match is over. Press ok for the menu.",
+  menu: say("page.lay.in-menu"),
+  keys: say("page.lay.in-keys"),
+  reveal: say("page.lay.in-reveal"),
+  "match-over": say("page.lay.after-match"),
 };
 
 const CLEARING_A_CODE = {
-  title: "Clear another page's code?",
-  effect: "Its pegs are taken out unseen, and any page can set the code afresh.",
-  yes: "Yes, clear it",
+  title: say("page.clear-code.title"),
+  effect: say("page.clear-code.effect"),
+  yes: say("page.clear-code.yes"),
 };
 
 function whereToLay() {
-  if (state().moving_code) return "The code is locked; move it behind the shield first.";
-  if (liveRow()) return `Pegs go into ${liveRow() === codeRow() ? "the code's row" : `row ${liveRow()}`} now.`;
-  return NO_ROW_WAITS[state().phase] ?? "No row is waiting for pegs. Drag this one to a hole, or choose a hole first.";
+  if (state().moving_code) return say("refused.move-code");
+  if (liveRow() === codeRow()) return say("page.lay.in-code");
+  if (liveRow()) return say("page.lay.in-row", { row: liveRow() });
+  return NO_ROW_WAITS[state().phase] ?? say("page.lay.nowhere");
 }
 
 /** @param {string} name */
@@ -39,10 +41,10 @@ function changePlayed(name, colour) {
   const { row, remembered } = holeNamed(name);
   const [putsBack, lacks] = [colour === remembered, state().holes.includes(name)];
   // On a board that reuses its rows, a played row is only an outline.
-  if (holding(name) === EMPTY && !lacks) return toast(`Row ${row} has been played. ${whereToLay()}`);
+  if (holding(name) === EMPTY && !lacks) return toast(`${say("page.lay.played", { row })} ${whereToLay()}`);
   if (putsBack || colour === holding(name)) return put({ [name]: colour });
-  const effect = "Its keys still count, for the row as it was played.";
-  askFirst({ title: `Change a peg of played row ${row}?`, effect, yes: "Yes, change it" }, () =>
+  const effect = say("page.change-played.effect");
+  askFirst({ title: say("page.change-played.title", { row }), effect, yes: say("page.change-played.yes") }, () =>
     put({ [name]: colour }),
   );
 }

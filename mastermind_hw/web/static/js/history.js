@@ -1,22 +1,24 @@
 // Players' statistics and past matches.
 
+import { language, say } from "./catalogue.js";
 import { byId, html, must, onChange } from "./dom.js";
 import { on, read } from "./link.js";
 import { outcome, reviewOf } from "./review.js";
 import { isShown, onShow } from "./tabs.js";
-import { counted, termsInWords } from "./words.js";
+import { termsInWords } from "./words.js";
 
 /** @type {Record<string, (player: PlayerStatistics) => string | number>} */
 const COLUMNS = {
-  Won: (player) => player.won,
-  Drawn: (player) => player.drawn,
-  Lost: (player) => player.lost,
-  Broken: (player) => `${player.codes_broken}/${player.codes_faced}`,
-  "Mean rows": (player) => player.average_rows?.toFixed(1) ?? "–",
-  Best: (player) => player.best_rows ?? "–",
+  won: (player) => player.won,
+  drawn: (player) => player.drawn,
+  lost: (player) => player.lost,
+  broken: (player) => `${player.codes_broken}/${player.codes_faced}`,
+  mean: (player) =>
+    player.average_rows?.toLocaleString(language, { minimumFractionDigits: 1, maximumFractionDigits: 1 }) ?? "–",
+  best: (player) => player.best_rows ?? "–",
 };
 /** @type {Record<string, string>} */
-const STATES = { abandoned: "left unfinished", "in-play": "being played" };
+const STATES = { abandoned: say("page.history.abandoned"), "in-play": say("page.history.in-play") };
 /** @type {Set<string>} */
 const unfolded = new Set(); // the paths of the matches and games that are open
 /** @type {Map<number, { drawnFrom: string, card: HTMLElement }>} */
@@ -27,7 +29,7 @@ let progress; // of the match on the console, whose card changes as it goes
 let refreshes = 0; // begun so far; only the last one is shown
 
 /** @param {BoardSize} given */
-const boardInWords = ({ holes, rows }) => `${holes} holes, ${rows} rows`;
+const boardInWords = ({ holes, rows }) => say("page.history.board", { holes, count: rows });
 
 /** @param {Error} error */
 const refusal = (error) => html("p", { class: "refusal" }, error.message);
@@ -47,28 +49,31 @@ function statistics(players) {
 }
 
 // In full, these three would push the last column off a phone's screen.
-const SHORTENED = ["Won", "Drawn", "Lost"];
-/** @param {string} title */
-const heading = (title) =>
-  html(
-    "th",
-    { scope: "col", "aria-label": title },
-    SHORTENED.includes(title) ? html("abbr", { title }, title[0]) : title,
-  );
+const SHORTENED = ["won", "drawn", "lost"];
+/** @param {string} column */
+function heading(column) {
+  const title = say(`page.column.${column}`);
+  const shown = SHORTENED.includes(column) ? html("abbr", { title }, say(`page.column-letter.${column}`)) : title;
+  return html("th", { scope: "col", "aria-label": title }, shown);
+}
 
 /** @type {(board: string, players: PlayerStatistics[]) => HTMLElement[]} */
 function table(board, players) {
-  const headings = ["Player", ...Object.keys(COLUMNS)].map(heading);
+  const headings = ["player", ...Object.keys(COLUMNS)].map(heading);
   const rows = players.map((player) => {
-    const level = player.level && html("small", {}, ` ${player.level}`);
+    const level = player.level && html("small", {}, ` ${say(`page.level.${player.level}`)}`);
     const figures = Object.values(COLUMNS).map((figure) => html("td", {}, figure(player)));
     return html("tr", {}, html("th", { scope: "row" }, html("bdi", {}, player.name), level), figures);
   });
   const head = html("thead", {}, html("tr", {}, headings));
-  const colours = counted(players[0].best_colours, "colour");
-  const best = `Matches won, drawn and lost. Best is the fewest rows with ${colours} and no hint.`;
+  const best = say("page.history.footnote", { count: players[0].best_colours });
   const whole = html("table", { class: "statistics" }, html("caption", {}, board), head, html("tbody", {}, rows));
-  const frame = { class: "sideways", tabindex: 0, role: "region", "aria-label": `Statistics on ${board}` };
+  const frame = {
+    class: "sideways",
+    tabindex: 0,
+    role: "region",
+    "aria-label": say("page.history.statistics", { board }),
+  };
   return [html("div", frame, whole), html("p", { class: "quiet footnote" }, best)];
 }
 
@@ -90,7 +95,7 @@ async function gamesOf(path) {
   /** @type {{ games: PastGame[], names: string[] }} */
   const { games, names } = await read(path);
   return games.map((game) => {
-    const title = `Game ${game.game}: ${outcome(game, names)}`;
+    const title = say("page.history.game", { game: game.game, outcome: outcome(game, names) });
     if (game.outcome === "in-play" || game.rows.length === 0) return html("p", { class: "quiet" }, title);
     return folded(`${path}/${game.place}`, title, reviewOf);
   });
@@ -99,9 +104,14 @@ async function gamesOf(path) {
 /** @param {PastMatch} match */
 function matchCard(match) {
   /** @param {number} index */
-  const side = (index) => html("bdi", { class: match.winner === index + 1 && "winner" }, match.names[index]);
+  const side = (index) =>
+    html(
+      "bdi",
+      match.winner === index + 1 ? { class: "winner", "data-winner": say("page.score.winner") } : {},
+      match.names[index],
+    );
   const when = new Date(match.started).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const helped = [match.hinted && "hinted", match.taken_back && "row taken back"];
+  const helped = [match.hinted && say("page.history.hinted"), match.taken_back && say("page.history.taken-back")];
   const facts = [when, boardInWords(match.terms.board), STATES[match.state], ...helped];
   const summary = [
     html("span", { class: "result" }, side(0), html("b", {}, match.standing.join(" : ")), side(1)),
@@ -139,14 +149,19 @@ function olderButton(oldest) {
     oldestWanted = oldest.match - 1;
     refresh();
   }
-  return html("li", {}, html("button", { type: "button", onclick }, "Older matches"));
+  return html("li", {}, html("button", { type: "button", onclick }, say("page.history.older")));
 }
 
 /** @type {(found: [MatchList, { players: PlayerStatistics[] }]) => HTMLElement[]} */
 function panelContents([{ matches, more }, { players }]) {
-  if (matches.length === 0) return [html("p", { class: "quiet" }, "No match has been played yet.")];
+  if (matches.length === 0) return [html("p", { class: "quiet" }, say("page.history.empty"))];
   const list = html("ul", { class: "matches" }, matches.map(cardOf), more && olderButton(must(matches.at(-1))));
-  return [html("h2", {}, "Players"), ...statistics(players), html("h2", {}, "Matches"), list];
+  return [
+    html("h2", {}, say("page.history.players")),
+    ...statistics(players),
+    html("h2", {}, say("page.history.matches")),
+    list,
+  ];
 }
 
 async function refresh() {

@@ -1,10 +1,11 @@
 // The WebSocket to the console. It reconnects by itself, and the console then sends everything again.
 
+import { say } from "./catalogue.js";
 import { byId, must } from "./dom.js";
 import { pageKey } from "./memory.js";
 
 const TOO_MANY_PAGES = 1013;
-const LOST = "The console does not answer; trying again.";
+const LOST = say("page.link.lost");
 const KEY = pageKey();
 /** @type {{ [Type in keyof Messages]: ((message: Messages[Type]) => unknown)[] }} */
 const listeners = { hello: [], state: [], readings: [], preferences: [], fault: [] };
@@ -48,7 +49,7 @@ export function connect(delay = 250) {
   socket.onclose = async ({ code }) => {
     for (const settle of awaited.values()) settle({ error: LOST });
     awaited.clear();
-    const crowded = "Too many pages are open on this console; close one.";
+    const crowded = say("page.link.crowded");
     hear("fault", { sentence: code === TOO_MANY_PAGES ? crowded : LOST });
     // With a new token, the server's own refusal says how to get in again.
     if ((await fetch("/api/state").catch(() => null))?.status === 401) location.reload();
@@ -87,6 +88,6 @@ export function toast(sentence) {
 export async function read(path) {
   const response = await fetch(path).catch(() => null);
   const data = await response?.json().catch(() => null);
-  if (!response?.ok) throw new Error(data?.error ?? "The console does not answer.");
+  if (!response?.ok) throw new Error(data?.error ?? say("page.link.no-answer"));
   return data;
 }

@@ -1,6 +1,7 @@
 // Draws the buttons beside the tray. The server decides what each offers; one with no offer is dimmed.
 
 import { calibrate } from "./calibrating.js";
+import { say } from "./catalogue.js";
 import { byId, html, mark, write } from "./dom.js";
 import { clear, layWanted, moveCode } from "./handling.js";
 import { on, state } from "./link.js";
@@ -8,22 +9,9 @@ import { focusRing } from "./ring.js";
 import { takeShortCut } from "./short_cuts.js";
 import { inOrder } from "./typing_ahead.js";
 
-/** @type {Record<string, string>} */
-const LABELS = {
-  "move-code": "Move code behind shield",
-  lay: "Lay pegs",
-  calibrate: "Calibrate",
-  "clear-row": "Clear row",
-  "clear-board": "Clear the board",
-  hint: "Hint",
-  void: "Void game",
-  pause: "Pause",
-  resume: "Go on",
-  "take-back": "Take back",
-  leave: "Leave",
-  "give-up": "Give up",
-};
-const IDLE_LABELS = ["lay", "clear-row", "hint", "pause", "take-back", "leave"].map((name) => LABELS[name]);
+/** @param {string} name */
+const labelOf = (name) => say(`page.offer.${name}`);
+const IDLE_LABELS = ["lay", "clear-row", "hint", "pause", "take-back", "leave"].map(labelOf);
 
 /** @type {Record<string, () => unknown>} */
 const PEG_MOVES = { "move-code": moveCode, lay: layWanted, "clear-row": clear, "clear-board": clear };
@@ -54,7 +42,7 @@ byId("offers").append(...buttons);
 on("state", ({ offers, insist }) => {
   for (const [place, button] of buttons.entries()) {
     const offer = offers[place];
-    const label = offer && (offer.name === "insist" ? insist : LABELS[offer.name]);
+    const label = offer && (offer.name === "insist" ? insist : labelOf(offer.name));
     if (!offer && button === document.activeElement) focusRing();
     write(button, label ?? IDLE_LABELS[place]);
     button.disabled = !offer;

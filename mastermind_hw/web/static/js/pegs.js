@@ -1,5 +1,6 @@
 // How a peg and a key look. Each carries a letter or a shape as well as its colour.
 
+import { say } from "./catalogue.js";
 import { html, mark, must, write } from "./dom.js";
 import { on } from "./link.js";
 import { keysInWords } from "./words.js";
@@ -7,12 +8,12 @@ import { keysInWords } from "./words.js";
 export const EMPTY = "-";
 /** @type {Record<string, { look: string, mark: string, words: string }>} */
 const NON_COLOURS = {
-  [EMPTY]: { look: "empty", mark: "", words: "empty" },
-  "?hidden": { look: "hidden", mark: "?", words: "hidden" },
-  "?unsure": { look: "unsure", mark: "~", words: "unsure" },
-  "?moving": { look: "moving", mark: "", words: "settling" },
-  "?unread": { look: "empty", mark: "", words: "not read" },
-  "?dead": { look: "dead", mark: "×", words: "no answer" },
+  [EMPTY]: { look: "empty", mark: "", words: say("page.seen.empty") },
+  "?hidden": { look: "hidden", mark: "?", words: say("page.seen.hidden") },
+  "?unsure": { look: "unsure", mark: "~", words: say("page.seen.unsure") },
+  "?moving": { look: "moving", mark: "", words: say("page.seen.moving") },
+  "?unread": { look: "empty", mark: "", words: say("page.seen.unread") },
+  "?dead": { look: "dead", mark: "×", words: say("page.seen.dead") },
 };
 /** @type {Map<string, ColourLook>} */
 let colours = new Map();

@@ -1,5 +1,6 @@
 // The preferences. Each is sent as it is changed, so a refusal can stand beside its own field.
 
+import { language, listed, say } from "./catalogue.js";
 import { byId, checked, html, mark, must, write } from "./dom.js";
 import { ask, on } from "./link.js";
 
@@ -28,7 +29,7 @@ const percent = (scale) => ({
   ],
   read: ([slider]) => slider.valueAsNumber / scale,
   fill: (slider, value) => (slider.valueAsNumber = value * scale),
-  words: (value) => `${Math.round(value * scale)}%`,
+  words: (value) => ((value * scale) / 100).toLocaleString(language, { style: "percent" }),
   readsOut: true,
 });
 
@@ -37,7 +38,7 @@ const toggle = (whenOn) => ({
   build: () => [html("input", { type: "checkbox", role: "switch" })],
   read: ([box]) => box.checked === whenOn,
   fill: (box, value) => (box.checked = value === whenOn),
-  words: (value) => (value === whenOn ? "on" : "off"),
+  words: (value) => (value === whenOn ? say("page.preferences.on") : say("page.preferences.off")),
 });
 
 /** @type {Kind<string[]>} */
@@ -46,7 +47,7 @@ const NAMES = {
     value.map((_, index) =>
       html("input", {
         class: `player-${index + 1}`,
-        "aria-label": `Name of player ${index + 1}`,
+        "aria-label": say("page.preferences.name", { number: index + 1 }),
         autocomplete: "off",
         enterkeyhint: "done",
       }),
@@ -54,7 +55,7 @@ const NAMES = {
   // The other name goes as the console has it: its box may hold one that was refused.
   read: (boxes, edited, names) => boxes.map((box, index) => (box === edited ? box.value : names[index])),
   fill: (box, names, index) => (box.value = names[index]),
-  words: (names) => names.join(" and "),
+  words: (names) => listed(names),
 };
 
 /** @type {Kind<string, HTMLSelectElement>} */
@@ -99,7 +100,7 @@ function newRow(first) {
     }
     if (kind.readsOut && !typedIn.size) write(amount, kind.words(field.value));
     back.hidden = !field.changed;
-    write(back, `Back to ${kind.words(field.configured)}`);
+    write(back, say("page.preferences.back", { value: kind.words(field.configured) }));
     mark(back, "aria-label", `${title}: ${back.textContent}`);
   }
 

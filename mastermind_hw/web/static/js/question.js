@@ -1,5 +1,6 @@
 // Asks for confirmation before an action that is hard to undo. The question closes when the turn changes.
 
+import { say } from "./catalogue.js";
 import { byId, checked, mark, write } from "./dom.js";
 import { on, toast } from "./link.js";
 
@@ -34,7 +35,7 @@ addEventListener("pointerup", (event) => (pointedAt = event.clientY), true);
 on("state", (state) => {
   if (dialog.open && state.turn !== turn) {
     dialog.close();
-    toast("The game has moved on, so nothing was done.");
+    toast(say("page.question.lapsed"));
   }
   ({ turn } = state);
 });

@@ -1,6 +1,7 @@
 // What each sensor reads: a map of the board, and the raw counts of the chosen hole.
 
 import { places } from "./board.js";
+import { say } from "./catalogue.js";
 import { byId, checked, html, mark, must, onChange } from "./dom.js";
 import { ask, on } from "./link.js";
 import { EMPTY, asKnown, drawPeg, inWords, peg } from "./pegs.js";
@@ -65,21 +66,22 @@ function build(names) {
 }
 
 /** @type {(seen: string, isDoubted: boolean) => string} */
-const seenInWords = (seen, isDoubted) => `${inWords(seen)}${isDoubted ? ", doubted" : ""}`;
+const seenInWords = (seen, isDoubted) =>
+  isDoubted ? say("page.readings.doubted", { seen: inWords(seen) }) : inWords(seen);
 
 /** @type {(name: string, reading: HoleReading, isDoubted: boolean, noCounts: string) => void} */
 const paintChosen = onChange((name, { seen, counts, sureness }, isDoubted, noCounts) => {
   /** @type {(title: string, value: number, most: number, words: string | number) => HTMLElement[]} */
   const line = (title, value, most, words) => [
-    html("dt", {}, title),
-    html("dd", {}, html("meter", { class: title, value, max: most, "aria-label": title }), words),
+    html("dt", {}, say(`page.meter.${title}`)),
+    html("dd", {}, html("meter", { class: title, value, max: most, "aria-label": say(`page.meter.${title}`) }), words),
   ];
   const figures = counts && [
     ...(sureness === null ? [] : line("sure", sureness, 1, percent(sureness))),
     ...CHANNELS.flatMap((title, index) => line(title, counts[index], Math.max(1, ...counts), counts[index])),
   ];
   byId("reading").replaceChildren(
-    html("h3", {}, `Hole ${name}`),
+    html("h3", {}, say("page.readings.hole", { hole: name })),
     html("p", { class: "seen" }, peg(seen), seenInWords(seen, isDoubted)),
     counts ? html("dl", {}, figures) : html("p", { class: "quiet" }, noCounts),
   );
@@ -93,16 +95,17 @@ function readingOf(name) {
 
 /** @param {string} name */
 function whyNoCounts(name) {
-  if (boardIsSilent) return "No counts: the board does not answer.";
-  if (!latest[name]) return "Waiting for its counts.";
-  return `No counts: ${latest[name].seen === "?dead" ? "its sensor does not answer" : "they could give a code away"}.`;
+  if (boardIsSilent) return say("page.readings.no-counts");
+  if (!latest[name]) return say("page.readings.awaiting-counts");
+  if (latest[name].seen === "?dead") return say("page.readings.dead");
+  return say("page.readings.withheld");
 }
 
 function paint() {
   byId("readings").hidden = cells.size === 0;
   byId("hole-faults").hidden = cells.size === 0;
   if (cells.size === 0) {
-    const why = boardIsSilent ? "No readings: the board does not answer." : "Waiting for the readings.";
+    const why = boardIsSilent ? say("page.readings.silent") : say("page.readings.waiting");
     byId("reading").replaceChildren(html("p", { class: "quiet" }, why));
   }
   for (const [name, cell] of cells) {
@@ -111,10 +114,12 @@ function paint() {
     mark(cell, "data-doubted", doubted.includes(name));
     drawPeg(checked(cell.firstChild, HTMLElement), seen);
     cell.style.setProperty("--sure", String(seen === "?dead" ? 0 : (sureness ?? 0)));
-    const sure = sureness === null ? "" : `, ${percent(sureness)} sure`;
-    const figures = counts ? `${sure}, counts ${counts.join(" ")}` : "";
-    mark(cell, "aria-label", `Reading of ${name}: ${words}`);
-    mark(cell, "title", `${name}: ${words}${figures}`);
+    const figures = [
+      sureness !== null && say("page.readings.sure", { share: percent(sureness) }),
+      counts && say("page.readings.counts", { counts: counts.join(" ") }),
+    ];
+    mark(cell, "aria-label", say("page.readings.label", { hole: name, seen: words }));
+    mark(cell, "title", `${name}: ${[words, ...figures].filter(Boolean).join(", ")}`);
   }
   if (chosen) paintChosen(chosen, readingOf(chosen), doubted.includes(chosen), whyNoCounts(chosen));
 }

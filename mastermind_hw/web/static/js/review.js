@@ -1,33 +1,27 @@
 // A look back at one game.
 
+import { language, say } from "./catalogue.js";
 import { chart } from "./chart.js";
 import { html, must } from "./dom.js";
 import { read } from "./link.js";
 import { keyRow, pegRow } from "./pegs.js";
-import { counted } from "./words.js";
 
 /** @type {(game: PastGame, names: string[]) => string} */
 export function outcome(game, names) {
   const [maker, breaker] = [names[game.maker - 1], names[game.breaker - 1]];
-  const words = {
-    broken: `${breaker} broke the code in ${counted(game.rows.length, "row")}`,
-    unbroken: `${maker}'s code stood unbroken`,
-    "wrong-information": `${maker} gave wrong keys in row ${game.wrong_row}`,
-    voided: "The game was voided",
-    abandoned: "Left unfinished",
-    "in-play": "Being played",
-  };
-  return words[game.outcome] + (game.hinted ? ", with hints" : "") + (game.taken_back ? ", with a row taken back" : "");
+  const facts = [
+    say(`page.outcome.${game.outcome}`, { maker, breaker, count: game.rows.length, row: game.wrong_row }),
+    game.hinted && say("page.review.hinted"),
+    game.taken_back && say("page.review.taken-back"),
+  ];
+  return facts.filter(Boolean).join(" ");
 }
 
 // What the game did to the score.
 /** @param {ReviewedGame} given */
-function earnings({ outcome: ending, points, names }) {
-  const earner = points.findIndex(Boolean);
-  const earned = earner >= 0 && `${names[earner]} got ${counted(points[earner], "point")}`;
-  if (ending === "voided") return "It earned nothing, and is replayed.";
-  if (ending !== "wrong-information") return earned && `${earned}.`;
-  return earned ? `${earned} for that, and the game is replayed.` : "The game is replayed.";
+function earnings({ outcome: ending, earned }) {
+  if (ending === "voided") return say("page.review.voided");
+  return ending === "wrong-information" ? `${earned} ${say("page.review.replayed")}`.trim() : earned;
 }
 
 // A guess is not judged if it came after wrong keys, or if it was the hint.
@@ -43,10 +37,10 @@ function remarksOn(played, game) {
   const { guess, review, right_keys: right } = played;
   const better = isJudged(played, game) && review?.better;
   return [
-    right && html("div", { class: "wrong" }, "Wrong keys. The right ones: ", keyRow(right, must(guess).length)),
-    played.followed_hint && html("div", {}, "This guess was the hint."),
-    isUnfit(played, game) && html("div", { class: "unfit" }, "This guess did not fit the earlier keys."),
-    better && html("div", { class: "better" }, "A better guess: ", pegRow(better)),
+    right && html("div", { class: "wrong" }, say("page.review.right-keys"), " ", keyRow(right, must(guess).length)),
+    played.followed_hint && html("div", {}, say("page.review.was-hint")),
+    isUnfit(played, game) && html("div", { class: "unfit" }, say("page.review.unfit")),
+    better && html("div", { class: "better" }, say("page.review.better"), " ", pegRow(better)),
   ].filter(Boolean);
 }
 
@@ -56,8 +50,9 @@ function tableRows(played, game) {
   /** @type {(...children: (Node | string)[]) => HTMLElement} */
   const cell = (...children) => html("td", {}, ...children);
   const number = html("th", { scope: "row" }, row);
-  if (!guess || !keys) return [html("tr", {}, number, html("td", { colspan: 3, class: "remark" }, "Out of time"))];
-  const left = review && cell(review.codes_left.toLocaleString("en-GB"));
+  if (!guess || !keys)
+    return [html("tr", {}, number, html("td", { colspan: 3, class: "remark" }, say("page.row.out-of-time")))];
+  const left = review && cell(review.codes_left.toLocaleString(language));
   const cells = [number, cell(pegRow(guess)), cell(keyRow(keys, guess.length)), left];
   const line = html("tr", { "data-wrong": Boolean(played.right_keys) }, cells);
   const remarks = remarksOn(played, game);
@@ -67,7 +62,7 @@ function tableRows(played, game) {
 
 /** @param {ReviewedGame} game */
 function verdict(game) {
-  if (!game.code) return html("p", { class: "quiet" }, "Its code was never revealed.");
+  if (!game.code) return html("p", { class: "quiet" }, say("page.review.never-revealed"));
   const earned = earnings(game);
   const words = [html("p", {}, outcome(game, game.names)), earned && html("p", { class: "earned" }, earned)];
   return html("div", { class: "verdict" }, pegRow(game.code), words);
@@ -76,8 +71,13 @@ function verdict(game) {
 /** @param {ReviewedGame} game */
 function review(game) {
   const reviewed = game.rows.some((row) => row.review);
-  const titles = ["Row", "Guess", "Keys", ...(reviewed ? ["Codes left"] : [])];
-  const misled = `From row ${game.wrong_row} on, the codes left are those that fit the keys as they were given.`;
+  const titles = [
+    say("page.review.row"),
+    say("page.review.guess"),
+    say("page.review.keys"),
+    ...(reviewed ? [say("page.review.codes-left")] : []),
+  ];
+  const misled = say("page.review.misled", { row: game.wrong_row });
   return html(
     "div",
     { class: "review" },
@@ -111,7 +111,7 @@ export const reviewOf = async (path) => review(await read(path));
 // An element that fills itself in once the console has thought about the game.
 /** @param {string} path */
 export function reviewAt(path) {
-  const place = html("div", {}, html("p", { class: "quiet" }, "Looking back at the game."));
+  const place = html("div", {}, html("p", { class: "quiet" }, say("page.review.waiting")));
   reviewOf(path).then(
     (looked) => place.replaceChildren(looked),
     (error) => place.replaceChildren(html("p", { class: "refusal" }, error.message)),

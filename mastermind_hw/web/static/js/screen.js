@@ -1,10 +1,11 @@
 // The scoring area: players, progress, the clock and the one sentence.
 
+import { say } from "./catalogue.js";
 import { byId, html, mark, onChange, write } from "./dom.js";
 import { differsFromMenu, onFormChange } from "./form.js";
 import { on, toast } from "./link.js";
 import { preferredNames } from "./preferences.js";
-import { counted, minutes } from "./words.js";
+import { minutes } from "./words.js";
 
 /** @typedef {{ name: string, points: number, role: string, active: boolean }} PlayerCard */
 
@@ -24,7 +25,7 @@ const paintScores = onChange((players) => {
       "div",
       { class: `player player-${index + 1}`, "data-active": active },
       html("bdi", { class: "name", title: name }, name),
-      html("span", { class: "role" }, role),
+      html("span", { class: "role", "data-idle": say("page.score.ready") }, role),
       html("span", { class: "points" }, points),
     ),
   );
@@ -34,8 +35,9 @@ const paintScores = onChange((players) => {
 /** @type {(state: StateMessage, number: number) => PlayerCard} */
 function playerOf(state, number) {
   const makes = state.maker === number;
-  const role = state.maker ? (makes ? "Codemaker" : "Codebreaker") : "";
-  const result = state.winner === number ? "Winner" : state.winner === "draw" ? "Draw" : "";
+  const role = state.maker ? (makes ? say("page.score.maker") : say("page.score.breaker")) : "";
+  const result =
+    state.winner === number ? say("page.score.winner") : state.winner === "draw" ? say("page.score.draw") : "";
   return {
     name: (state.terms?.names ?? usualNames)[number - 1],
     points: state.standing[number - 1],
@@ -46,30 +48,34 @@ function playerOf(state, number) {
 
 /** @param {StateMessage} state */
 function where({ phase, game, row, terms, calibration }) {
-  if (calibration) return `Calibration · step ${calibration.step} of ${calibration.steps}`;
-  if (!terms) return "Menu";
-  if (phase === "match-over") return "Match over";
-  const length = terms.scoring === "points" ? ` of ${terms.games}` : "";
-  return `Game ${game}${length}${row ? ` · Row ${row}` : ""}`;
+  if (calibration) return say("page.where.calibration", { step: calibration.step, steps: calibration.steps });
+  if (!terms) return say("page.where.menu");
+  if (phase === "match-over") return say("page.where.match-over");
+  const heading =
+    terms.scoring === "points"
+      ? say("page.where.game-of", { game, games: terms.games })
+      : say("page.where.game", { game });
+  return row ? `${heading} · ${say("page.row.number", { row })}` : heading;
 }
 
 // These get a line of their own, because the sentence names them only while it has nothing more urgent.
 /** @param {StateMessage} state */
 function healthWarnings({ doubted, stuck_buttons: stuck, advice }) {
-  const holes = doubted.length > MOST_NAMED ? counted(doubted.length, "hole") : doubted.join(", ");
-  const buttons = stuck.length && `Stuck button: ${stuck.join(", ")}.`;
-  return [holes && `Doubted: ${holes}.`, buttons, advice].filter(Boolean).join(" ");
+  const holes = doubted.length > MOST_NAMED ? say("page.health.holes", { count: doubted.length }) : doubted.join(", ");
+  const buttons =
+    stuck.length &&
+    say("page.health.stuck", { count: stuck.length, buttons: stuck.map((name) => say(`button.${name}`)).join(", ") });
+  return [holes && say("page.health.doubted", { holes }), buttons, advice].filter(Boolean).join(" ");
 }
 
 // The console's sentence names its menu's preset, which is wrong once the form differs from that.
 /** @param {StateMessage} state */
-function sentenceOf({ sentence, preset, simulator }) {
-  const offer = preset && `Press ok to play ${presets[preset - 1].name}, or red and white for another match.`;
-  if (!preset || !offer || !differsFromMenu()) return sentence;
+function sentenceOf({ sentence, around_offer: around, preset, simulator }) {
+  if (!preset || !around || !differsFromMenu()) return sentence;
   const own = simulator
-    ? "Press ok to play the match as it is set up in the form."
-    : `Press ok on the console for ${presets[preset - 1].name}, or Start the match here for the one in the form.`;
-  return sentence.replace(offer, () => own);
+    ? say("page.menu.form")
+    : say("page.menu.form-or-console", { preset: presets[preset - 1].name });
+  return around.join(own);
 }
 
 const paintSentence = () => latest && write(byId("sentence"), sentenceOf(latest));
@@ -96,7 +102,7 @@ on("state", (state) => {
   mark(clock, "data-hurry", state.clock_runs && (state.time_left ?? 0) <= HURRY_SECONDS);
   mark(clock, "data-stopped", !state.clock_runs);
   byId("codes-left").hidden = state.codes_left === null;
-  write(byId("codes-left"), `${counted(state.codes_left ?? 0, "code")} left`);
+  write(byId("codes-left"), say("page.where.codes-left", { count: state.codes_left ?? 0 }));
 });
 
 on("fault", ({ sentence }) => {

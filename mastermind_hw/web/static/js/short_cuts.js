@@ -1,6 +1,7 @@
 // The console's short cuts, and the question that comes before each one that undoes something.
 
 import { codeRow, isSensed } from "./board.js";
+import { say } from "./catalogue.js";
 import { state, tell } from "./link.js";
 import { askFirst } from "./question.js";
 
@@ -8,40 +9,40 @@ import { askFirst } from "./question.js";
 /** @param {StateMessage} state */
 function unlocking({ simulator, moving_code: moving }) {
   const shows = simulator && (moving || isSensed(codeRow()));
-  return `${shows ? "It shows again on the page that set it. " : ""}The Codemaker can then lock another.`;
+  return shows ? say("page.take-back.code-shows") : say("page.take-back.code-effect");
 }
 
 /** @param {StateMessage} latest */
 function takingBack(latest) {
   const { takes_back: what, row } = latest;
-  const yes = "Yes, take it back";
+  const yes = say("page.take-back.yes");
   if (what === "leaving")
-    return { title: "Take up the last match again?", effect: "It goes on as it stood.", yes: "Yes, go on" };
-  if (what === "guess") return { title: `Take back row ${row}?`, effect: "Its pegs can be laid afresh.", yes };
-  if (what === "code") return { title: "Take back the code?", effect: unlocking(latest), yes };
-  const title = `Take back ${what === "keys" ? "the keys of row" : "row"} ${latest.played.length}?`;
-  return { title, effect: "The history will say that a row was taken back.", yes };
+    return { title: say("page.take-up.title"), effect: say("page.take-up.effect"), yes: say("page.take-up.yes") };
+  if (what === "guess")
+    return { title: say("page.take-back.row", { row }), effect: say("page.take-back.guess-effect"), yes };
+  if (what === "code") return { title: say("page.take-back.code"), effect: unlocking(latest), yes };
+  const last = latest.played.length;
+  const title = what === "keys" ? say("page.take-back.keys", { row: last }) : say("page.take-back.row", { row: last });
+  return { title, effect: say("page.take-back.row-effect"), yes };
 }
 
 /** @type {Record<string, (state: StateMessage) => import("./question.js").Question>} */
 const QUESTIONS = {
   leave: ({ winner }) => ({
-    title: "Leave this match?",
-    effect: winner
-      ? "Its result stands."
-      : "It counts as abandoned. Until another begins, Take back takes it up again.",
-    yes: "Yes, leave",
+    title: say("page.leave.title"),
+    effect: winner ? say("page.leave.decided") : say("page.leave.effect"),
+    yes: say("page.leave.yes"),
   }),
   void: ({ game }) => ({
-    title: `Void game ${game}?`,
-    effect: "Its points are struck out, and it is played again. That cannot be undone.",
-    yes: "Yes, void it",
+    title: say("page.void.title", { game }),
+    effect: say("page.void.effect"),
+    yes: say("page.void.yes"),
   }),
   "take-back": takingBack,
   "give-up": () => ({
-    title: "Give up this calibration?",
-    effect: "What it has measured is dropped, and any former one stays.",
-    yes: "Yes, give up",
+    title: say("page.give-up.title"),
+    effect: say("page.give-up.effect"),
+    yes: say("page.give-up.yes"),
   }),
 };
 

@@ -81,6 +81,7 @@ interface StateMessage {
   time_left: number | null;
   voided: boolean;
   sentence: string;
+  around_offer: [before: string, after: string] | null;
   said: string;
   said_number: number;
   clock_runs: boolean;
@@ -166,7 +167,7 @@ interface PastGame {
   rows: PastRow[];
 }
 
-type ReviewedGame = PastGame & { names: string[] };
+type ReviewedGame = PastGame & { names: string[]; earned: string };
 
 interface PastMatch {
   match: number;

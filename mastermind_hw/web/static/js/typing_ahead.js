@@ -1,5 +1,6 @@
 // The console takes a moment to read a row after ok. Whatever is typed or tapped meanwhile waits for its answer.
 
+import { say } from "./catalogue.js";
 import { on, toast } from "./link.js";
 
 /** @type {(() => unknown)[]} */
@@ -7,7 +8,7 @@ const waiting = [];
 let pressesUnderWay = 0;
 let answering = false;
 /** @type {string | null} */
-let fault = "The console has not answered yet.";
+let fault = say("page.link.not-yet");
 
 function carryOn() {
   while (waiting.length && !pressesUnderWay && !answering) waiting.shift()?.();

@@ -1,5 +1,6 @@
 // Speaks what the console says, with the browser's own voice.
 
+import { language } from "./catalogue.js";
 import { byId } from "./dom.js";
 import { on } from "./link.js";
 import { recall, remember } from "./memory.js";
@@ -9,13 +10,16 @@ let speaking = false;
 let last = { text: "", number: 0 };
 
 /** @param {string} text */
-function say(text) {
+function speak(text) {
   // Names are users' text, and some voices take commands in brackets.
   const utterance = new SpeechSynthesisUtterance(text.replace(/[[\]<>]/g, " ").trim());
-  utterance.lang = "en-GB";
+  utterance.lang = language;
   // Other voices send the text to the browser's maker.
   const local = speechSynthesis.getVoices().filter((voice) => voice.localService);
-  utterance.voice = local.find(({ lang }) => lang === "en-GB") ?? local.find(({ lang }) => /^en\b/.test(lang)) ?? null;
+  utterance.voice =
+    local.find(({ lang }) => lang === language) ??
+    local.find(({ lang }) => lang.split(/[-_]/)[0] === language.split("-")[0]) ??
+    null;
   speechSynthesis.speak(utterance);
 }
 
@@ -32,7 +36,7 @@ if (window.speechSynthesis) {
     setSpeaking(!speaking);
     remember("voice", speaking);
     speechSynthesis.cancel();
-    if (speaking && last.text) say(last.text);
+    if (speaking && last.text) speak(last.text);
   });
   on("state", ({ said, said_number: number }) => {
     const text = said ?? "";
@@ -40,6 +44,6 @@ if (window.speechSynthesis) {
     last = { text, number };
     if (!speaking || heard === text.length) return;
     if (!heard) speechSynthesis.cancel();
-    say(text.slice(heard));
+    speak(text.slice(heard));
   });
 }

@@ -1,48 +1,48 @@
 // Numbers and terms as people say them.
 
-/** @type {(number: number, noun: string) => string} */
-export const counted = (number, noun) => `${number.toLocaleString("en-GB")} ${noun}${number === 1 ? "" : "s"}`;
-
-const NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split(" ");
-/** @param {number} number */
-export const spelt = (number) => NUMBERS[number] ?? String(number);
+import { language, say } from "./catalogue.js";
 
 /** @param {number} seconds */
 export const minutes = (seconds) => `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 
 /** @param {number} share */
-export const percent = (share) => `${Math.round(100 * share)}%`;
+export const percent = (share) => share.toLocaleString(language, { style: "percent" });
 
 /** @param {Keys | null} keys */
-export const keysInWords = (keys) => (keys ? `${keys[0]} red, ${keys[1]} white` : "none, the row ran out of time");
+export const keysInWords = (keys) =>
+  keys ? say("page.keys.given", { red: keys[0], white: keys[1] }) : say("page.keys.forfeited");
 
 /** @param {Omit<Terms, "names">} terms */
 export function termsInWords(terms) {
   return [
-    terms.rules === "two" ? "Game Two" : "Game One",
-    counted(terms.colours.length, "colour"),
-    terms.scoring === "games" ? `first to ${terms.target}` : counted(terms.games, "game"),
-    terms.roles === "fixed" && "fixed roles",
-    terms.limit && `${minutes(Math.ceil(terms.limit))} a row`,
-    terms.keys === "hand" && "keys by hand",
-    terms.hints.length > 0 && "hints",
-    terms.computers.some((player) => player === 2 || terms.roles === "swap") && `${terms.level} computer`,
+    say(`page.option.rules.${terms.rules}`),
+    say("page.terms.colours", { count: terms.colours.length }),
+    terms.scoring === "games"
+      ? say("page.terms.target", { target: terms.target })
+      : say("page.terms.games", { count: terms.games }),
+    terms.roles === "fixed" && say("page.terms.fixed"),
+    terms.limit && say("page.terms.limit", { time: minutes(Math.ceil(terms.limit)) }),
+    terms.keys === "hand" && say("page.terms.by-hand"),
+    terms.hints.length > 0 && say("page.terms.hints"),
+    terms.computers.some((player) => player === 2 || terms.roles === "swap") && say(`page.computer.${terms.level}`),
   ].filter(Boolean);
 }
 
 // What the form would start, for someone who does not know the matches by name.
 /** @param {Choices} given */
 export function choicesInWords({ players, roles, colours, rules, scoring, games, target, limit, keys, hints }) {
-  const maker = [players].flat()[0] === "computer" ? "The computer" : "Player 1";
+  const computerMakes = [players].flat()[0] === "computer";
   return [
-    `${colours} colours${rules === "two" ? ", and an empty hole counts as one more" : ""}.`,
-    roles === "fixed" && `${maker} makes every code.`,
+    rules === "two"
+      ? say("page.about.colours-and-empty", { count: Number(colours) })
+      : say("page.about.colours", { count: Number(colours) }),
+    roles === "fixed" && (computerMakes ? say("page.about.computer-makes") : say("page.about.player-makes")),
     scoring === "games"
-      ? `The quicker Codebreaker wins a round; first to ${target}.`
-      : `${counted(Number(games), "game")}; each row earns the Codemaker a point.`,
-    !["off", ""].includes(String(limit).trim().toLowerCase()) && `Time for each row: ${limit}.`,
-    keys === "hand" && "The Codemaker gives the keys.",
-    hints !== "off" && "With hints.",
+      ? say("page.about.rounds", { target: Number(target) })
+      : say("page.about.points", { count: Number(games) }),
+    !["off", ""].includes(String(limit).trim().toLowerCase()) && say("page.about.limit", { limit: String(limit) }),
+    keys === "hand" && say("page.about.by-hand"),
+    hints !== "off" && say("page.about.hints"),
   ]
     .filter(Boolean)
     .join(" ");

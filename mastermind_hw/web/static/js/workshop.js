@@ -1,6 +1,7 @@
 // The Workshop's calibration, and its pictures.
 
 import { codeRow, isSensed } from "./board.js";
+import { language, listed, say } from "./catalogue.js";
 import { byId, checked, html, must, onChange, write } from "./dom.js";
 import { on, read } from "./link.js";
 import { inWords } from "./pegs.js";
@@ -11,19 +12,19 @@ const share = checked(byId("share"), HTMLDetailsElement);
 
 /** @param {SimulatorState | null} simulator */
 function codeMeanwhile(simulator) {
-  if (!isSensed(codeRow())) return "A locked code goes behind the shield unseen, and stays there.";
-  return simulator
-    ? "The code is set aside unseen, and every peg goes back afterwards."
-    : "The Codemaker takes the code out unseen, and puts it back afterwards.";
+  if (!isSensed(codeRow()) && !simulator) return say("page.workshop.code-in-row");
+  return simulator ? say("page.workshop.code-set-aside") : say("page.workshop.code-taken-out");
 }
 
 /** @param {StateMessage} state */
 function calibrationInWords({ calibration, calibrated, may_calibrate, verdict, terms, simulator, sentence }) {
-  const inMatch = terms ? ` The match waits. ${codeMeanwhile(simulator)}` : "";
-  if (calibration) return `Step ${calibration.step} of ${calibration.steps}. ${sentence}${inMatch}`;
-  const standing = verdict || (calibrated ? "The console knows its pegs." : "The console is not calibrated.");
-  if (!may_calibrate) return `${standing} A calibration can start in the menu, or once a hole is doubted.`;
-  return terms ? `${standing} A calibration does not end the match.` : standing;
+  if (calibration) {
+    const step = say("page.workshop.step", { step: calibration.step, steps: calibration.steps });
+    return [step, sentence, ...(terms ? [say("page.workshop.match-waits"), codeMeanwhile(simulator)] : [])].join(" ");
+  }
+  const standing = verdict || (calibrated ? say("page.workshop.calibrated") : say("page.workshop.not-calibrated"));
+  if (!may_calibrate) return `${standing} ${say("page.workshop.not-now")}`;
+  return terms ? `${standing} ${say("page.workshop.match-stays")}` : standing;
 }
 
 // A browser would keep showing the picture of a former calibration under the same address.
@@ -34,16 +35,16 @@ const loadPicture = (id, path) => (must(byId(id).querySelector("img")).src = `${
 function closestPairs({ refused, least, pairs }) {
   const most = Math.max(2 * least, ...pairs.map(({ apart }) => apart));
   const bars = pairs.map(({ colours: names, apart }) => {
-    const words = `${names.map(inWords).join(" and ")}: ${apart.toFixed(1)}${apart < least ? ", too close" : ""}`;
+    const pair = listed(names.map(inWords));
+    const distance = apart.toLocaleString(language, { minimumFractionDigits: 1 });
+    const words = apart < least ? say("page.workshop.too-close", { pair, distance }) : `${pair}: ${distance}`;
     const bar = html("meter", { class: apart < least && "red", value: apart, max: most });
     return html("li", {}, html("label", {}, words, bar));
   });
-  const which = refused
-    ? "This is the calibration that was refused, and is not in use."
-    : "This is the calibration in use.";
+  const which = refused ? say("page.workshop.refused") : say("page.workshop.in-use");
   return [
     html("p", { class: refused && "refusal" }, which),
-    html("p", { class: "quiet" }, `The closest pairs; ${least} is enough.`),
+    html("p", { class: "quiet" }, say("page.workshop.closest", { least })),
     html("ul", {}, bars),
   ];
 }
@@ -64,7 +65,7 @@ const reloadColours = onChange(loadColours);
 
 /** @param {string} sentence */
 function paintFault(sentence) {
-  write(byId("calibration-words"), `No calibration can start. ${sentence}`);
+  write(byId("calibration-words"), `${say("page.workshop.no-console")} ${sentence}`);
   byId("calibration-progress").hidden = colours.hidden = true;
 }
 
@@ -83,7 +84,7 @@ function paint(state) {
 share.addEventListener("toggle", () => share.open && loadPicture("share", "/api/link.svg"));
 colours.addEventListener("toggle", loadColours);
 colours.querySelector("summary")?.after(closest);
-paintFault("Connecting to the console.");
+paintFault(say("page.link.connecting"));
 
 on("hello", ({ network }) => (share.hidden = !network));
 on("fault", ({ sentence }) => paintFault(sentence));
