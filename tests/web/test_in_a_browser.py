@@ -103,7 +103,7 @@ def test_a_whole_match_by_mouse_with_a_reload_and_no_code_in_the_traffic(twin, v
         visitor.ok()
     visitor.button("Clear the board").click()
     visitor.ok()
-    visitor.reads("Player 1 wins the match. Player 1 has 2 points, and Player 2 has 1.")
+    visitor.reads(f"Player 1 wins the match. Player 1 has 2 points, and {MARKUP} has 1.")
     page.get_by_role("tab", name="History").click()
     expect(page.locator(".statistics")).to_contain_text(MARKUP)
     assert page.locator("img[src=x]").count() == 0
@@ -380,7 +380,7 @@ def test_a_whole_match_on_the_five_sensor_console(tmp_path, visitor):
             ("2 2 2 2 2 Enter", "fill row 2"),
             ("3 3 3 3 3 Enter", "fill row 3"),  # typed over the pegs of the row before
             ("1 1 1 1 1 Enter", "in 3 rows"),
-            ("c Enter", "Player 2 wins, 3 to 2"),
+            ("c Enter", "Player 2 wins the match. Player 1 has 2 points, and Player 2 has 3."),
         ):
             visitor.keys(keys)
             visitor.reads(sentence)

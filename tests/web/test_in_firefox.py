@@ -34,7 +34,7 @@ async def play_a_match(twin, profile):
         ):
             await visitor.reads(sentence)
             await visitor.keys(keys)
-        await visitor.reads("Player 1 wins, 2 to 1")
+        await visitor.reads("Player 1 wins the match. Player 1 has 2 points, and Player 2 has 1.")
         assert await visitor.evaluate("document.documentElement.scrollWidth") <= 360
         assert visitor.errors == []
 

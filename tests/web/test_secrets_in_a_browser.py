@@ -88,8 +88,8 @@ def test_two_pages_play_a_match_and_neither_is_sent_the_others_code(twin, visito
         maker.sees("code", "- - - - -")
         maker.draws_breath()
         maker.ok()
-    visitor.reads("A draw, 2 to 2")
-    second.reads("A draw, 2 to 2")
+    visitor.reads("The match is a draw. Player 1 has 2 points, and Player 2 has 2.")
+    second.reads("The match is a draw. Player 1 has 2 points, and Player 2 has 2.")
 
 
 def test_old_pegs_are_never_called_the_code(twin, visitor):
