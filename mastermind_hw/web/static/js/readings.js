@@ -55,7 +55,7 @@ function build(names) {
   /** @param {string} name */
   const rowOf = (name) => name.split(".")[0];
   for (const row of [...new Set(names.map(rowOf))].reverse()) {
-    byId("readings").append(html("span", { "aria-hidden": "true" }, row));
+    byId("readings").append(html("span", { "aria-hidden": "true" }, row === "code" ? say("page.row.code") : row));
     for (const name of names.filter((hole) => rowOf(hole) === row)) {
       cells.set(name, html("button", { type: "button", onclick: () => choose(name) }, peg(EMPTY)));
       byId("readings").append(must(cells.get(name)));
