@@ -83,7 +83,7 @@ class Console(ABC):
         raise RuntimeError("the console was opened without a game")
 
     def _open_source(self, journal: Journal, in_background: bool) -> PegSource:
-        """For one run of the game, with its recorder. A simulated power cut drops what the last had not written."""
+        """For one run of the game, with its recorder. A simulated power cut drops the former recorder."""
         source = self.make_source(self.settings, self.calibrations)
         if self._recorder:
             self._recorder.abandon()

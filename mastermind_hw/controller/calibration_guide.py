@@ -19,7 +19,7 @@ _GREEN_S = 1.0  # for which a good verdict is shown
 
 
 class CalibrationGuide:
-    """Follows a source's calibration until it is `finished`. `has_former` is whether one stays if this fails."""
+    """Follows a source's calibration until it is `finished`. With `has_former`, one stays if this fails."""
 
     def __init__(self, settings: Settings, session: CalibrationSession, now: float, has_former: bool) -> None:
         self._settings, self._session, self._has_former = settings, session, has_former

@@ -2,7 +2,7 @@
 
 The rule: a hole that may hold an unrevealed code gives no colour, counts or sureness, and is never named for
 what it holds, until the reveal or until it has been seen empty. Glare, a dead sensor, a hold of `ok` and a
-restart are not seeing. The holes of a code are concealed together, since which of them are empty is secret too.
+restart are not seeing. The holes of a code are concealed together, as it is secret which are empty.
 """
 
 from collections.abc import Callable, Collection, Mapping
@@ -64,11 +64,11 @@ def conceal(
     if match and match.closed and _has_left(of_the_match, match.game.code, seen, before.doubted):
         of_the_match = _NO_HOLES
     is_for_guesses = layout.code_in_row and match is not None and match.phase in _GUESSING
-    holes = of_the_match
-    if not (holes or is_for_guesses or _holds_only_known_pegs(match, layout, seen, emptied)):
+    doubted = {doubt.hole for doubt in doubts}
+    holes, readable = of_the_match, [hole for hole in layout.code_holes if hole not in doubted]
+    if not (holes or is_for_guesses or _hold_only(_known_pegs(match, layout, emptied), readable, seen)):
         holes = frozenset(layout.code_holes)  # it may be the next code, or one that was given up
     locked = bool(match and of_the_match and match.game.code)
-    doubted = {doubt.hole for doubt in doubts}
     occupied = locked or any(seen.get(hole) not in (EMPTY, Unclear.DEAD) for hole in holes - doubted)
     of_a_person = in_play and match is not None and not match.computer_makes
     now = Concealment(holes, bool(of_the_match or of_a_person or (is_open and holes)), locked, occupied)
@@ -120,15 +120,16 @@ def code_has_moved(
 ) -> ev.CodeMoved | None:
     """For a code that was laid in a guess row: which of its holes may now be used, if that has changed.
 
-    A press of `ok` frees the row of an all-empty code. A hold lets the game go on whatever the row holds, but
-    its holes stay concealed until they are seen empty.
+    A press of `ok` frees the row of an all-empty code. A hold lets the game go on without the holes that
+    cannot be read, but those stay concealed until they are seen empty.
     """
     holes, empty = concealment.holes, _empty(concealment.holes, seen)
     no_peg = all(seen[hole] in (EMPTY, Unclear.UNSURE, Unclear.DEAD) for hole in holes)
     freed = empty if no_peg else _NO_HOLES
     if match.code_is_where_it_was_laid:
         has_left = _has_left(holes, match.game.code, seen, concealment.doubted)
-        goes_on = held or has_left or (pressed and empty == holes)
+        all_dead = all(seen[hole] is Unclear.DEAD or hole in concealment.doubted for hole in holes)
+        goes_on = has_left or (pressed and empty == holes) or (held and (bool(freed) or all_dead))
     else:
         goes_on = bool(freed)
     return still_concealed(holes - freed) if goes_on else None
@@ -160,27 +161,25 @@ def _has_left(holes: frozenset[Hole], code: Pegs | None, seen: SeenHoles, doubte
     return any(hole.place not in were_empty for hole in empty)
 
 
-def _holds_only_known_pegs(
-    match: Match | None, layout: Layout, seen: SeenHoles, emptied: frozenset[Hole]
-) -> bool:
-    """Whether the code's holes hold nothing but what is left of the pegs that everybody has seen there."""
-    pegs = dict(zip(layout.code_holes, _last_shown(match, layout), strict=False))
-    known = {hole: peg for hole, peg in pegs.items() if hole not in emptied}
+def _hold_only(pegs: Mapping[Hole, str], holes: Collection[Hole], seen: SeenHoles) -> bool:
     return all(
         seen.get(hole) in (EMPTY, Unclear.DEAD)
-        or (hole in known and seen.get(hole) in (known[hole], Unclear.MOVING))
-        for hole in layout.code_holes
+        or (hole in pegs and seen.get(hole) in (pegs[hole], Unclear.MOVING))
+        for hole in holes
     )
 
 
-def _last_shown(match: Match | None, layout: Layout) -> Pegs:
-    """In the code's holes, as the game ended: the revealed code, or the last guess in a reused row."""
+def _known_pegs(match: Match | None, layout: Layout, emptied: frozenset[Hole]) -> dict[Hole, str]:
+    """What is left of the pegs that all have seen in the code's holes: the code, or the last guess."""
     if not (match and match.game.result and match.terms.board == layout.size):
-        return ()
-    if not layout.code_in_row:
-        return () if match.computer_makes else match.game.code or ()
-    rows = [match.game.rows[row - 1] for row in layout.rows_sharing(1) if row <= len(match.game.rows)]
-    return rows[-1].guess if rows and rows[-1] else ()
+        return {}
+    game = match.game
+    if layout.code_in_row:
+        rows = [game.rows[row - 1] for row in layout.rows_sharing(1) if row <= len(game.rows)]
+        pegs = rows[-1].guess if rows and rows[-1] else ()
+    else:
+        pegs = () if match.computer_makes else game.code or ()
+    return {hole: peg for hole, peg in zip(layout.code_holes, pegs, strict=False) if hole not in emptied}
 
 
 def _public_doubts(

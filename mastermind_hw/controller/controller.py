@@ -84,6 +84,7 @@ class Controller:
         self._touched = self._row_ended_at = self._remarks_from = now
         self.concealment = Concealment(doubts=tuple(doubt for doubt in sight.doubts if doubt.shown))
         self._concealed_for: object = None
+        self._seems_clear_since: float | None = None  # the guess row in which a code lay
         self._look(sight)
         self.requests: list[SystemRequest] = []
         if self.phase is Phase.REVEAL:
@@ -131,8 +132,7 @@ class Controller:
         if not conditions.linked or conditions.calibrating:
             self._shield.lose_sight(now)
         self._follow()
-        if self._sensing:
-            self._record(self._code_leaving())
+        self._watch_the_code_leave()
         while self._asked:
             self._take_short_cut(self._asked.popleft())
         try:
@@ -165,19 +165,37 @@ class Controller:
         """A new calibration ends them all, also those that concealment holds still."""
         self.concealment, self._concealed_for = self.concealment._replace(doubts=()), None
 
-    def _code_leaving(self, *, pressed: bool = False, held: bool = False) -> Events:
-        play = self._play
-        if not (play and play.fits and self._layout.code_in_row and self.concealment.locked):
-            return []
-        moved = code_has_moved(
-            self.concealment, play.match, self._pegs.sight.seen, pressed=pressed, held=held
+    def _code_leaving(self, request: ReadRequest | None = None) -> ev.CodeMoved | None:
+        play, seen = self._play, self._pegs.sight.seen
+        if not (
+            play and play.fits and self._layout.code_in_row and self.concealment.locked and self._sensing
+        ):
+            return None
+        return code_has_moved(
+            self.concealment, play.match, seen, pressed=bool(request), held=bool(request and request.insists)
         )
-        return [moved] if moved else []
+
+    def _is_proved(self, moved: ev.CodeMoved, since: float) -> bool:
+        """A sensor that froze on an empty hole has not seen it empty, so each must show that it is alive."""
+        proved = enumerate(self._pegs.proved_since(1, since), start=1)
+        freed = {hole.place for hole in self.concealment.holes}.difference(moved.unseen)
+        return all(is_alive for place, is_alive in proved if place in freed)
+
+    def _watch_the_code_leave(self) -> None:
+        moved = self._code_leaving()
+        if self._seems_clear_since is None or not (moved or Unclear.MOVING in self._pegs.sight.seen.values()):
+            self._seems_clear_since = self.now if moved else None
+        if moved and self._seems_clear_since is not None and self._is_proved(moved, self._seems_clear_since):
+            self._seems_clear_since = None
+            self._record([moved])
 
     def say_the_code_has_left(self, request: ReadRequest) -> None:
-        play = self.play
+        play, moved = self.play, self._code_leaving(request)
         play.asked_to_go_on = True
-        self._record(self._code_leaving(pressed=True, held=request.insists))
+        if moved and self._is_proved(moved, request.since):
+            self._record([moved])
+        elif request.patient:
+            raise NotYet  # whatever the row holds, so that the wait tells nothing
         if play.moving_code:
             raise Refused(Notice.MOVE_THE_CODE)
         row = zip(holes_of(1, self._layout.size), self._pegs.seen(1), strict=True)
@@ -426,7 +444,8 @@ class Controller:
 
     @property
     def busy(self) -> bool:
-        return bool(self._waiting) or self._voids_on_release or self.now < self._shield.settles_at
+        waits = self._waiting or self._voids_on_release or self._seems_clear_since is not None
+        return bool(waits) or self.now < self._shield.settles_at
 
     def deadline(self) -> float | None:
         """The next moment at which something happens although nothing is touched."""
@@ -453,6 +472,8 @@ class Controller:
         if not play:
             return Attention(asleep=self._asleep(), code_locked=self.concealment.locked)
         prove_since = self._waiting[0].began if self._waiting else self._conditions.pressed_at
+        if prove_since is None:
+            prove_since = self._seems_clear_since
         if play.clock and play.clock_runs and play.clock.left(self.now) == 0:
             prove_since = play.clock.runs_out_at
         row = play.lending_row if play.live_row and play.phase is Phase.CODE else play.live_row

@@ -252,8 +252,10 @@ class MatchPlay:
         )
 
     def may_open_the_shield(self, since: float) -> bool:
-        """Whether the holes under it, as read since then, are all in view."""
+        """Whether the holes under it, as read since then, are empty or hold the revealed code."""
         if self._layout.code_in_row:
             return False  # no sensor is there to tell
-        in_view = all(isinstance(seen, str) for seen in self._pegs.seen(CODE_ROW))
-        return in_view and all(self._pegs.read_since(CODE_ROW, since))
+        seen = self._pegs.seen(CODE_ROW)  # a part of that code may be the whole of the next
+        return (set(seen) == {EMPTY} or seen == self.open.game.code) and all(
+            self._pegs.read_since(CODE_ROW, since)
+        )

@@ -78,7 +78,8 @@ class Notice(StrEnum):
         VIOLET, "|.|.............", "e5:3 c5:3 a4:6", place="shield", for_owner=True, kind="remark",
     )
     NOT_SAVING = "not-saving", NoticeRow(
-        VIOLET, "||..............................", "e5:3 a4:3 a4:6", place="shield", for_owner=True, kind="remark",
+        VIOLET, "||..............................", "e5:3 a4:3 a4:6", place="shield", for_owner=True,
+        kind="remark",
     )
     BUTTON_STUCK = "button-stuck", NoticeRow(
         MAGENTA, "3.3.............", "g4:1 g4:1 c4:4", place="shield", kind="remark",

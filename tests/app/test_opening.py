@@ -41,9 +41,7 @@ def try_to_look(folder):
             rig.advance(now := tick / 20)
             board.show(Frame(Scene(shield=Shield.OPEN), Scan(True, True)), now)
             readings = board.read(now).readings
-            seen |= bool(
-                readings.fresh[slots_of(CODE_ROW)].any() or readings.counts[slots_of(CODE_ROW)].any()
-            )
+            seen |= bool(readings.counts[slots_of(CODE_ROW)].any())
     return " ".join(said), rig.world.shield.opening > 0, seen
 
 

@@ -13,8 +13,9 @@ import pytest
 from mastermind_hw.app import speech_engine
 from mastermind_hw.app.speaker import Speaker
 from mastermind_hw.app.speech_engine import render, speak
-from mastermind_hw.controller.messages.narrator import CANNOT_START, Utterance
+from mastermind_hw.app.view import Utterance
 from mastermind_hw.errors import CheckFailed
+from mastermind_hw.language.wording import written
 from mastermind_hw.settings.schema import Settings
 from tests.app.sound_outputs import into_a_file, needs_espeak, stand_in, without_an_output
 from tests.controller.steps import MISS, lock, play
@@ -106,7 +107,7 @@ def test_a_missing_part_is_told_once(mouth):
     mouth.speaker.observe_fault(0, "no /dev/i2c-1")
     first = mouth.next()
     mouth.speaker.observe_fault(1, "no /dev/i2c-1")
-    assert (first.text, first.stale()) == (CANNOT_START, False)
+    assert (first.text, first.stale()) == (written().of("console.cannot-start"), False)
 
 
 def test_the_game_goes_on_while_the_voice_hangs(console, mouth):

@@ -145,7 +145,7 @@ def try_console(name, seed, insertions, tally):
     calibration = guide.result
     tally["consoles"] += 1
     if not calibration:
-        print(f"  refused: {guide.verdict or guide.task.sentence}; seed {seed}")
+        print(f"  refused: {guide.words}; seed {seed}")
         tally["refused"] += 1
         return
     trial = Trial(Bench(world, calibration, attention=Attention(live_row=1)), chance, tally)

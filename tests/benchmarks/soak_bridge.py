@@ -41,7 +41,7 @@ def unplug(chance, hands):
 
 def resumed(hands, since):
     alive = [hole.slot for hole in hands.console.rig.chips.sensors if hole not in hands.world.holes.dead]
-    confirmed = hands.console.loop.view.sight.confirmed
+    confirmed = hands.console.loop._source.tracker._watch.settling.lit_at
     return hands.show()["notice"] != "link-lost" and confirmed[alive].min() >= since
 
 

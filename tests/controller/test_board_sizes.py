@@ -6,7 +6,7 @@ from mastermind_hw.board.frame import BLACK, DARK
 from mastermind_hw.board.holes import key_holes
 from mastermind_hw.controller.lights import patterns
 from mastermind_hw.controller.lights.canvas import Canvas
-from mastermind_hw.controller.lights.renderer import fault_scene, paint_notice, starting_scene
+from mastermind_hw.controller.lights.renderer import fault_lights, paint_notice, starting_lights
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.status import Status
 from mastermind_hw.errors import BadInput
@@ -43,7 +43,7 @@ def test_every_picture_stays_on_the_board_and_differs_from_the_others(board):
         for pattern in (patterns.changing_seats, patterns.invitation, patterns.farewell)
     ]
     pictures = [*menus, *scores, *winners, *numerals, *moving]
-    pictures += [starting_scene(board).leds, fault_scene(0, "", board).leds]
+    pictures += [starting_lights(board), fault_lights(0, board)]
     assert len({*pictures, DARK}) == len(pictures) + 1
     notices = [
         [painted(board, paint_notice, Status(Phase.MENU), Alert(notice), beat / 8) for beat in range(32)]
@@ -84,7 +84,7 @@ def test_leaks_are_measured_and_corrected_on_four_holes():
     with Hands.at_console(SMALLEST) as hands:
         hands.leak(0.06)
         hands.calibrate()
-        leaks = dict(hands.console.loop.calibration.leaks)
+        leaks = dict(hands.console.calibrations.in_use.leaks)
         assert list(leaks.values()) == pytest.approx([0.06] * 3 * 7, abs=0.012)
         lock(hands, "white blue white -", rules="two")
         play(hands, "blue white white -")

@@ -115,7 +115,7 @@ def test_the_board_must_be_clear_but_for_dead_sensors(console):
     console.put("4.4", "red")
     console.break_sensor("4.4")
     console.press("ok")
-    console.expect(notice="board-not-clear", holes=["12.5", "code.2"])
+    console.expect(notice="board-not-clear", holes=["12.5", "code.1", "code.2", "code.3", "code.4", "code.5"])
 
 
 def test_a_void_game_is_replayed_in_the_same_roles(console):

@@ -6,10 +6,12 @@ import pytest
 from mastermind_hw.board.frame import BLACK, Shield
 from mastermind_hw.board.holes import ALL_HOLES, Hole, holes_of
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.controller.calibration_guide import CalibrationGuide
 from mastermind_hw.errors import BadInput
+from mastermind_hw.language.wording import written
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.plan import steps_for
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.source import OpticalSource
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
@@ -34,7 +36,9 @@ class SlippingHands(SimulatedHands):
 
     @property
     def objections(self):
-        return [(task.sentence, tuple(map(str, task.faulty))) for task in self.tasks if task.faulty]
+        return [
+            (written()(*task.messages), tuple(map(str, task.faulty))) for task in self.tasks if task.faulty
+        ]
 
 
 def assert_reads_every_colour(world, calibration):
@@ -62,8 +66,8 @@ def test_the_plan_gives_each_hole_two_colours_with_few_pegs(settings):
 def test_careful_hands_meet_no_objection():
     hands = SlippingHands(world := world_of())
     guide = guided(world, hands=hands)
-    assert (hands.placements, hands.objections, guide.exposure) == (130, [], 1)
-    assert guide.verdict.startswith("The calibration is good.")
+    assert (hands.placements, hands.objections, guide.result.exposure) == (130, [], 1)
+    assert guide.words.startswith("The calibration is good.")
     assert_reads_every_colour(world, guide.result)
 
 
@@ -125,8 +129,8 @@ def test_a_peg_overlooked_at_the_start_does_not_become_the_empty_hole():
 def test_colours_too_close_are_refused_by_name(surfaces, named):
     guide = guided(world_of(surfaces=surfaces), former=calibrated(Settings(), "sim", 0))
     assert (guide.finished, guide.result) == (True, None)
-    assert guide.verdict.startswith(f"Too close to tell apart: {named}.")
-    assert guide.verdict.endswith("The former calibration stays.")
+    assert guide.words.startswith(f"Too close to tell apart: {named}.")
+    assert guide.words.endswith("The former calibration stays.")
     texts = [element.text or "" for element in ElementTree.fromstring(picture_of(guide.measured)).iter()]
     assert any(text.startswith(named) and text.endswith("too close") for text in texts)
 
@@ -166,7 +170,7 @@ def test_one_colour_is_redone_for_new_pegs():
 )
 def test_what_cannot_be_redone_is_explained(only, words):
     with pytest.raises(BadInput, match=words):
-        CalibrationGuide(STARTER, calibrated(Settings(), "sim", 0), 0, **only)
+        OpticalSource(STARTER, CalibrationStore(calibrated(Settings(), "sim", 0))).calibrate((), **only)
 
 
 def test_a_dead_sensor_is_named_and_the_buttons_give_up():
@@ -182,7 +186,7 @@ def test_a_dead_sensor_is_named_and_the_buttons_give_up():
     hands = GivingUp(world := world_of(), 6, lambda holes: holes.dead.add(Hole(5, 2)))
     guide = guided(world, hands=hands)
     assert hands.objections[0][0].startswith("No sensor answers in hole 5.2.")
-    assert (guide.finished, guide.result, guide.verdict) == (True, None, "The calibration was given up.")
+    assert (guide.finished, guide.result, guide.words) == (True, None, "The calibration was given up.")
 
 
 def test_the_leds_alone_say_which_row_takes_which_colour():

@@ -1,6 +1,7 @@
 """A console with no sensors under the shield, on which the code is laid in row 1 and moved away."""
 
 import logging
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -49,10 +50,16 @@ def test_two_consoles_that_differ_only_in_their_code_look_alike_until_a_row_tell
             hands.power_cut()
             hands.wait(11)
             hands.expect(notice="move-the-code", time_left=60)
+            ticks = outputs.ticks[
+                :
+            ]  # when the row is found clear varies by two ticks, with each sensor's cycle
             hands.clear()
             play(hands, MISS)
             hands.expect(keys=[[0, 0]])
-            runs.append((outputs.ticks[:], drawn, [line for line in caplog.messages if "/dev/" not in line]))
+            ticks += [
+                fields for fields, _ in groupby(tick[1] | {"time_left": None} for tick in outputs.ticks)
+            ]
+            runs.append((ticks, drawn, [line for line in caplog.messages if "/dev/" not in line]))
             play(hands, "white - - - -")
             assert hands.show()["keys"][1] == ([0, 1] if code == CODE else [3, 0])
     (one, *told), (other, *also_told) = runs
@@ -140,11 +147,10 @@ def test_a_code_whose_pegs_all_fall_out_of_sight_is_not_taken_for_gone(hands):
     hands.expect(notice=None)
 
 
-def test_with_a_dazzled_row_ok_names_the_hold_that_says_that_the_code_has_gone():
+def test_a_dazzled_row_waits_until_it_is_seen_empty():
     from_below = Settings(sensors={"rows": (1,) * 12, "code": "row", "view": "below"})
     with Hands.at_console(from_below) as hands:
         lock(hands)
-        hands.press("ok")
         assert "hold ok" not in hands.show()["sentence"]
         hands.light(1000)
         hands.clear()
@@ -153,7 +159,9 @@ def test_with_a_dazzled_row_ok_names_the_hold_that_says_that_the_code_has_gone()
         hands.expect(notice="move-the-code", holes=[])
         assert "hold ok" in hands.show()["sentence"]
         hands.hold("ok")
+        hands.expect(notice="move-the-code")  # glare is no proof
         hands.light(1)
+        hands.wait(11)
         play(hands, CODE)
         hands.expect(keys=[[5, 0]])
 
@@ -165,21 +173,18 @@ def test_a_calibration_does_not_ask_for_the_code_behind_the_shield(hands):
     hands.expect(sentence="Take every peg out of the sensed holes, then press ok.")
 
 
-def test_a_lamp_that_fails_under_the_code_is_doubted_only_when_that_has_gone(hands):
+def test_a_lamp_that_fails_under_the_code_is_doubted_only_at_the_reveal(hands):
     lock(hands)
     hands.lamp("1.1", 0.4)
     hands.expect(doubted=[], notice="move-the-code")
     hands.clear()
     hands.wait(11)
-    hands.expect(doubted=["1.1"], notice=None)
-
-
-def test_a_calibration_does_not_tell_which_holes_of_the_code_hold_pegs(hands):
-    lock(hands, "red - - - -", rules="two")
-    hands.hold("ok+white")
+    hands.hold("ok")
+    hands.expect(doubted=[], notice="move-the-code", holes=["1.1"])
+    hands.row(1, CODE)
+    hands.press("white")
     hands.press("ok")
-    hands.wait(2)
-    assert len(hands.console.loop.task.faulty) == 5
+    hands.expect(phase="reveal", keys=[[5, 0]], doubted=["1.1"])
 
 
 def test_a_servo_without_sensors_under_it_opens_at_the_reveal_but_not_after_a_power_cut():

@@ -143,5 +143,6 @@ def test_a_match_played_alone_ends_with_its_tally(console):
     play(console, CODE)
     console.hold("ok")
     console.expect(
-        winner=2, sentence="Player 2 wins, with 1 of 1 code broken in 2 rows; press ok for the menu."
+        winner=2,
+        sentence="Player 2 wins the match. Player 1 has 0 games, and Player 2 has 1. Press ok for the menu.",
     )

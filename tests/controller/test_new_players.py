@@ -157,7 +157,9 @@ def test_with_fixed_roles_the_games_decide(console, broken, winner):
         console.clear()
         console.press("ok")
     console.expect(phase="match-over", winner=winner)
-    assert f"{sum(broken)} of {len(broken)} code" in console.show()["sentence"]
+    assert re.search(
+        f"has {broken.count(False)} games?, and Player 2 has {sum(broken)}", console.show()["sentence"]
+    )
 
 
 def test_a_solo_match_that_was_stored_as_lost_counts_as_won(tmp_path, monkeypatch):

@@ -25,7 +25,7 @@ class Owner(SystemdNotifier):
 
     @property
     def log(self):
-        return [record.message for record in self._caplog.records if record.name.endswith("ailments")]
+        return [record.message for record in self._caplog.records if record.name.endswith("health")]
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ def test_a_fault_that_comes_and_goes_does_not_flood_the_log(console, owner):
 def test_a_doubt_that_could_tell_the_code_is_kept_back(console, owner):
     console.lamp("code.5", 0.2)
     console.wait(15)
-    assert [doubt.shown for doubt in console.console.loop.view.sight.doubts] == [False]
+    assert [doubt.shown for doubt in console.console.calibrations.load_doubts()] == [False]
     assert owner.log == []
     assert not any("believed" in line for line in owner.lines)
 

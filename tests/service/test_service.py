@@ -16,10 +16,12 @@ from mastermind_hw.backends.pi.board import PiFaultSigns
 from mastermind_hw.board.frame import DARK
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.errors import BadInput
+from mastermind_hw.language.wording import written
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.source import OpticalSource
 from mastermind_hw.service.logs import JournaldLines
 from mastermind_hw.service.power_off import power_off
-from mastermind_hw.service.systemd import STALLED, SystemdNotifier, SystemdReporter
+from mastermind_hw.service.systemd import SystemdNotifier, SystemdReporter
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pi_rig import PiRig
@@ -39,7 +41,11 @@ class PiService:
         self.journal = DiskJournal(folder)
         reporter = SystemdReporter(SystemdNotifier(listener.environment))
         services = LoopDependencies(
-            self.journal, CalibrationStore(), Thinker(), Random(0), observers=[reporter]
+            self.journal,
+            OpticalSource(settings, CalibrationStore()),
+            Thinker(),
+            Random(0),
+            observers=[reporter],
         )
         self.console = Startup(
             settings,
@@ -95,7 +101,7 @@ def test_the_watchdog_starves_while_the_scanner_stands(pi, monkeypatch):
     assert "WATCHDOG=1" in pi.run(1)
     with monkeypatch.context() as stalled:
         stalled.setattr("mastermind_hw.backends.pi.sensors.PiSensors.step", lambda *_: False)
-        assert f"STATUS={STALLED}" in pi.run(12)
+        assert f"STATUS={written().of('service.stalled')}" in pi.run(12)
         assert "WATCHDOG=1" not in pi.run(2)
     assert "WATCHDOG=1" in pi.run(2)
 

@@ -4,6 +4,7 @@ from random import Random
 
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.inputs import Button
+from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.rules.match import replay
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.scenario.actions import Hands
@@ -83,7 +84,7 @@ class ClumsyPlayers:
         self.lay(CODE_ROW, self.random_pegs())
 
     def in_guess(self, state):
-        if self.status.code_in_row:
+        if self.status.moving_code or Unclear.HIDDEN in self.status.live:
             self.move_the_code()
             return
         code = self.referee.code or replay(self.console.journal.open_match()).game.code

@@ -73,10 +73,10 @@ class Referee:
         if status.phase in BEFORE_THE_END:
             assert opening <= self._opening, f"the shield opens in {status.phase}"
         self._opening = opening
-        self._count_doubts(machine.loop.view.sight.doubts)
+        self._count_doubts(machine.loop._source.sight.doubts)
         if status.phase == "code":
             self._watch_lone_peg(status)
-        if self._status.code_in_row and not status.code_in_row and self._status.phase == "guess":
+        if self._status.moving_code and not status.moving_code and self._status.phase == "guess":
             self._watch_the_code_go()
         if status.match is not self._status.match:
             now = machine.loop.view.fields()
@@ -85,8 +85,9 @@ class Referee:
         self._status = status
 
     def _watch_the_code_go(self):
-        """Only a peg that cannot be read may still be in the row when the guessing begins."""
+        """Only a peg that cannot be read, or that stays concealed, may still be in the row when the guessing begins."""
         holes = [hole for hole in self._holes(CODE_ROW) if hole not in self.console.world.holes.dead]
+        holes = [hole for hole in holes if hole not in self.console.loop.view.board.concealed]
         boards = [[pegs.get(hole) for hole in holes] for _, pegs in self._lately]
         assert any(all(not peg or peg.seating < 1 for peg in board) for board in boards), (
             "the code is previewed"

@@ -100,7 +100,7 @@ class SickRows:
                 move(*arguments)
             self.fingers.carry_on()
             console.tick()
-            if doubts := {doubt.hole for doubt in console.loop.view.sight.doubts}:
+            if doubts := {doubt.hole for doubt in console.loop._source.sight.doubts}:
                 doubted = min(doubted, console.now) if doubts.intersection(sick) else doubted
                 strangers |= doubts.difference(sick)
         new = self._readings()[len(before) :]
@@ -148,14 +148,14 @@ class SickRows:
                 fingers.put(hole, EMPTY)
         hands.stirred(1)
         hands.wait(1)
-        if self.console.loop.view.sight.doubts and not trial.misread:
+        if self.console.loop._source.sight.doubts and not trial.misread:
             self._new_match()
-            for doubt in self.console.loop.view.sight.doubts:
+            for doubt in self.console.loop._source.sight.doubts:
                 fingers.put(doubt.hole, "red")
             hands.stirred(2)
             hands.wait(2)
             hands.clear()
-        doubts = self.console.loop.view.sight.doubts
+        doubts = self.console.loop._source.sight.doubts
         self.replaced += bool(doubts) and not trial.misread
         if doubts or trial.misread or trial.fault in ("lost calibration", "stuck button"):
             hands.close()

@@ -5,7 +5,6 @@ from random import Random
 import pytest
 
 from mastermind_hw.board.frame import Shield
-from mastermind_hw.controller.match_play import MatchPlay
 from mastermind_hw.controller.shield_policy import ShieldPolicy
 from mastermind_hw.rules import referee
 from mastermind_hw.rules.events import CodeMoved, RowPlayed, RowTakenBack
@@ -50,7 +49,7 @@ def test_it_sees_wrong_points(monkeypatch):
 
 
 def test_it_sees_a_code_that_is_left_in_the_row(monkeypatch):
-    monkeypatch.setattr(MatchPlay, "watch_the_code_leave", lambda self, now: [CodeMoved()] * self.moving_code)
+    monkeypatch.setattr("mastermind_hw.controller.controller.code_has_moved", lambda *_, **__: CodeMoved())
     with pytest.raises(AssertionError, match="the code is previewed"):
         play_games(3, settings=Settings(sensors={"code": "row"}), computers=False)
 

@@ -27,7 +27,7 @@ def asking(canvas: Canvas, pegs: PegLights, task: PegTask, seconds: float) -> No
 
 
 def verdict(canvas: Canvas, pegs: PegLights, verdict: Verdict, seconds: float) -> None:
-    """Green for a good calibration. Two symbols that are too alike stand side by side, the empty hole dark."""
+    """Green for a good calibration. Two symbols that are too alike stand side by side; empty is dark."""
     is_on = lit(seconds, "###...")
     if verdict.accepted:
         for row in canvas.rows:

@@ -16,7 +16,7 @@ from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.schema import Settings
 
-# For so long, the computer's guess or a notice is added to the news that opens a turn, and does not cut it off.
+# For so long, the computer's guess or a notice follows the news that opens a turn, and does not cut it off.
 FRESH_S = 3.0
 _OPENINGS = ev.CodeLocked | ev.RowPlayed | ev.RowForfeited | ev.RowTakenBack | ev.Resumed | ev.MatchReopened
 

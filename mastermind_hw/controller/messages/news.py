@@ -11,7 +11,7 @@ from mastermind_hw.rules.match import Phase
 
 
 def news_of(event: ev.Event, status: Status) -> Messages:
-    """`status` already holds the event. Empty where the instruction or the notice that follows says it all."""
+    """`status` already holds the event. Empty where the instruction or a notice will say it all."""
     if not (match := status.match):
         can_go_back = isinstance(event, ev.MatchClosed) and ShortCut.TAKE_BACK in status.short_cuts
         return (Message("match.left"),) if can_go_back else ()

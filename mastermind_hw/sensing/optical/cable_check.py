@@ -9,11 +9,10 @@ from dataclasses import replace
 import numpy as np
 
 from mastermind_hw.board.frame import Scan
-from mastermind_hw.board.holes import HOLE_COUNT, KEY_COUNT
+from mastermind_hw.board.holes import HOLE_COUNT
 from mastermind_hw.board.inputs import Flags, Floats, Readings
-from mastermind_hw.sensing.optical.settling import NEVER, NOISE_COUNTS
+from mastermind_hw.sensing.optical.settling import IN_A_GUESS, NEVER, NOISE_COUNTS
 
-_IN_A_GUESS = np.arange(HOLE_COUNT) < KEY_COUNT
 _CLEAR = 3  # the channel that is compared
 _LEAST_CHANGE = 0.01  # as a share of the reading
 _SLOWEST_SWITCH_S = 0.6  # a bridge switches its lamps only between sweeps
@@ -25,7 +24,7 @@ class CableCheck:
     """Tests such sensors with the code's lamps off, and until they pass, hides all else that they read."""
 
     def __init__(self) -> None:
-        self._unproven = _IN_A_GUESS.copy()
+        self._unproven = IN_A_GUESS.copy()
         # Each unproven sensor's newest counts with the code's lamps off: with its own lamp off, and on.
         self._clean = np.full((2, HOLE_COUNT, 4), np.nan)
         self._tested = np.zeros((2, HOLE_COUNT), dtype=np.bool_)  # likewise, whether this test has them
@@ -37,12 +36,12 @@ class CableCheck:
         self._exposure = Scan().exposure
 
     def filter(self, readings: Readings) -> Readings:
-        self._unproven |= readings.dead & _IN_A_GUESS
+        self._unproven |= readings.dead & IN_A_GUESS
         fresh = readings.fresh & self._unproven
         if not np.count_nonzero(fresh):
             return readings
         self._clean[:, readings.dead], self._suspects[readings.dead] = np.nan, False
-        dark = readings.fresh & ~readings.lit & ~_IN_A_GUESS & (readings.began >= self._switched_off_at)
+        dark = readings.fresh & ~readings.lit & ~IN_A_GUESS & (readings.began >= self._switched_off_at)
         self._dark_from = min(self._dark_from, readings.began[dark].min(initial=np.inf))
         former = np.where(readings.lit[:, None], self._clean[1], self._clean[0])
         has_failed = self._sees_no_lamp()
@@ -56,7 +55,7 @@ class CableCheck:
             done = self._tested.all(axis=0)
             self._unproven &= ~done | self._sees_no_lamp()
             self._suspects &= ~done
-        # A sensor that failed repeats its last clean counts, in which no peg shows, so that nothing waits for it.
+        # A sensor that failed repeats its last clean counts, which show no peg, so that nothing waits.
         hidden = fresh & ~clean
         counts = np.where((hidden & has_failed)[:, None], former, readings.counts)
         return replace(readings, counts=counts, fresh=readings.fresh & ~(hidden & ~has_failed))

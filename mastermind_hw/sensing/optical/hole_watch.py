@@ -39,6 +39,9 @@ class HoleWatch:
         self.labels = np.full(HOLE_COUNT, REFUSED)  # as last read
         self.counts = self.steady = np.zeros((HOLE_COUNT, 4))
         self.sureness = np.zeros(HOLE_COUNT)
+        # The holes by which the light and crowds are judged. A locked code's are not among them, or whether
+        # another hole reads clearly would depend on its pegs.
+        self.witnesses = _ALL
         self._suspect_since = np.full(HOLE_COUNT, np.inf)
         self._unsure_at = np.full(HOLE_COUNT, NEVER)
         self._followed_at = NEVER
@@ -65,7 +68,7 @@ class HoleWatch:
         settling, states, before = self.settling, self.states, self.labels
         landing = (states == HoleState.MOVING) | (states == HoleState.DEAD)
         stirring = settling.moving | settling.unpaired | (settling.dark_at == NEVER)
-        if self.crowd.waits(now, settling.moving | settling.unpaired):
+        if self.crowd.waits(now, (settling.moving | settling.unpaired) & self.witnesses):
             stirring |= landing
         if self.reader:
             changed = self.reader.with_neighbours(changed)
@@ -74,16 +77,19 @@ class HoleWatch:
             self._advance(now, states, {HoleEvent.STIRRING: stirring})
             return
         labels = self._read(due)
-        if self._many_make_no_sense(due, landing):
+        if self._many_make_no_sense(due & self.witnesses, landing):
             self._lose_light(LightEvent.MANY_MAKE_NO_SENSE, now)
             return
         # A reading that changes its meaning without having moved lies on a border, or the light has moved.
         otherwise = due & ~landing & (labels != before)
         empty = due & self._reads_empty()
-        hiding = self._may_hide_a_peg(empty & (states == HoleState.EMPTY), settling.moving | otherwise)
+        moving = settling.moving & self.witnesses
+        hiding = self._may_hide_a_peg(
+            empty & (states == HoleState.EMPTY), moving | (otherwise & self.witnesses)
+        )
         settling.unsettle(otherwise | hiding)
         # A hand that sweeps over a loose peg makes it look like the backdrop for a moment.
-        briefly = settling.still_for() < (_EMPTY_AMID_MOVEMENT_S if settling.moving.any() else _EMPTY_AFTER_S)
+        briefly = settling.still_for() < (_EMPTY_AMID_MOVEMENT_S if moving.any() else _EMPTY_AFTER_S)
         guards = {
             HoleEvent.STIRRING: stirring,
             HoleEvent.READS_OTHERWISE: otherwise,
@@ -98,7 +104,7 @@ class HoleWatch:
         """While the light changes for a crowd, a hole that hardly changes may have gained a loose peg."""
         if np.count_nonzero(moving) < CROWD_HOLES:
             return _NONE
-        if np.count_nonzero(still_empty) < CROWD_HOLES:
+        if np.count_nonzero(still_empty & self.witnesses) < CROWD_HOLES:
             return still_empty
         # So many agree that the light has not moved far: the LEDs, or the edge of a shadow.
         barely: Flags = still_empty & (self.sureness < PLAINLY_EMPTY)
@@ -122,9 +128,11 @@ class HoleWatch:
         suspect = self.sureness < PLAINLY_EMPTY
         if not self.settling.switched:
             # The room cannot be seen apart, but several unsure holes at once give a change in it away.
-            unsure = np.count_nonzero((self.labels == REFUSED) & ~self.settling.dead & ~self.settling.moving)
+            unsure = np.count_nonzero(
+                (self.labels == REFUSED) & ~self.settling.dead & ~self.settling.moving & self.witnesses
+            )
             return empty & suspect if unsure >= QUORUM_HOLES else _NONE
-        if np.count_nonzero(self.states == HoleState.MOVING) >= CROWD_HOLES:
+        if self._is_crowded():
             suspect |= now - self._unsure_at < RECENT_S
         suspect = empty & (suspect | (states == HoleState.SEEMS_EMPTY))
         self._suspect_since[suspect] = np.minimum(self._suspect_since[suspect], now)
@@ -142,15 +150,19 @@ class HoleWatch:
             if (unsure := landed & (following == HoleState.UNSURE)).any():
                 # The room's light, or the lamps', may have changed unseen.
                 self._lamps.want_dark(now, unsure)
-                self._followed_at = NEVER
+                if (unsure & self.witnesses).any():
+                    self._followed_at = NEVER
         if following.tobytes() != self.states.tobytes():
             self._unsure_at[self.states >= HoleState.UNSURE] = now
-            if np.count_nonzero(self.states == HoleState.MOVING) >= CROWD_HOLES:
+            if self._is_crowded():
                 self.crowd.last_at = now
             self.states = following
         moving = following == HoleState.MOVING
         self._pending = bool(moving.any() or (following == HoleState.SEEMS_EMPTY).any())
         self._lamps.stir(now, moving)
+
+    def _is_crowded(self) -> bool:
+        return np.count_nonzero((self.states == HoleState.MOVING) & self.witnesses) >= CROWD_HOLES
 
     def _reads_empty(self) -> Flags:
         return self.labels == self.reader.empty if self.reader else _NONE
@@ -174,7 +186,7 @@ class HoleWatch:
         """Pegs go in a few at a time. What shifts much of the board at once is the light."""
         if not self.reader:
             return False
-        alive = HOLE_COUNT - np.count_nonzero(self.settling.dead)
+        alive = np.count_nonzero(self.witnesses & ~self.settling.dead)
         if np.count_nonzero(due & landing & (self.labels == REFUSED)) >= max(QUORUM_HOLES, alive / 5):
             return True
         sure, many = np.flatnonzero(due & (self.labels != REFUSED)), max(CROWD_HOLES, alive / 3)
@@ -203,7 +215,9 @@ class HoleWatch:
     def _search(self, now: float, ready: Flags) -> None:
         """Finds the lamps' light from the holes that are ready, and reads those by it."""
         self._look()
-        moved = self.reader is not None and self.reader.find_the_light(now, np.flatnonzero(ready))
+        moved = self.reader is not None and self.reader.find_the_light(
+            now, np.flatnonzero(ready & self.witnesses)
+        )
         if moved and self.settling.switched:
             self.light.on(LightEvent.FOUND_OTHERWISE, now)
             self.light.room_on_trial = self.settling.dark.copy()
@@ -238,10 +252,12 @@ class HoleWatch:
         self._look()
         self.reader.follow(
             np.flatnonzero(
-                ((self.states == HoleState.PEG) | (self.states == HoleState.EMPTY)) & ~settling.ignored
+                ((self.states == HoleState.PEG) | (self.states == HoleState.EMPTY))
+                & ~settling.ignored
+                & self.witnesses
             )
         )
-        if (self.states == HoleState.UNSURE).any() or self.reader.drift.rough:
+        if (self.states[self.witnesses] == HoleState.UNSURE).any() or self.reader.drift.rough:
             self._search(now, self.states > HoleState.MOVING)
         else:
             self._judge(now, ~settling.dead)

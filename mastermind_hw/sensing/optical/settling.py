@@ -12,7 +12,7 @@ _NUDGED = 0.08  # an LED beside the hole, or a shadow; the hole stays settled if
 NOISE_COUNTS = 3.0
 CLEAR_IS_LARGER = np.array([1.0, 1.0, 1.0, 3.0])
 
-_IN_A_GUESS = np.arange(HOLE_COUNT) < KEY_COUNT
+IN_A_GUESS = np.arange(HOLE_COUNT) < KEY_COUNT
 # Two readings settle a guess. The code must lie still for longer, since nobody will see it previewed.
 _GUESS_STILL_S, _CODE_STILL_S = 0.02, 0.09
 
@@ -48,7 +48,7 @@ class Settling:
     def set_dead(self, dead: Flags) -> None:
         """A sensor that is back must settle anew."""
         changed, self.dead = dead != self.dead, dead
-        self.alive = (np.flatnonzero(~dead & _IN_A_GUESS), np.flatnonzero(~dead & ~_IN_A_GUESS))
+        self.alive = (np.flatnonzero(~dead & IN_A_GUESS), np.flatnonzero(~dead & ~IN_A_GUESS))
         self.moving = (self.moving | changed) & ~dead
         self._still_since[changed] = NEVER
 

@@ -18,11 +18,12 @@ from mastermind_hw.sensing.optical.hole_watch import HoleWatch
 from mastermind_hw.sensing.optical.lamps import LampSchedule
 from mastermind_hw.sensing.optical.memory import BoardCounts, TrackerMemory
 from mastermind_hw.sensing.optical.open_holes import OpenHoleSettling
-from mastermind_hw.sensing.optical.settling import NEVER, Settling
+from mastermind_hw.sensing.optical.settling import IN_A_GUESS, NEVER, Settling
 from mastermind_hw.sensing.optical.trust import Trust
 from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 
+_EVERY_HOLE = np.ones(HOLE_COUNT, dtype=np.bool_)
 _PROVE_DOUBTED_EVERY_S = 3.0
 _RECALLED_AT_S = np.linspace(-5.0, -3.6, 8)  # long enough ago for every hole to be at rest
 
@@ -65,6 +66,7 @@ class Tracker:
         self._usual_exposure = calibration.exposure if calibration else Scan().exposure
         self._lamps, self._exposure_proof = LampSchedule(self._switched), ExposureProof()
         self._trust = Trust(doubts if calibration else (), self._code_row)
+        self._reviewed_locked = False  # as of the last review
         self._measuring = False  # for a calibration or a recording, which take every sensor at its word
         self._start_afresh(self._usual_exposure, NEVER / 2, self._unfitted)
 
@@ -90,7 +92,7 @@ class Tracker:
             changed = changed if stirred is None else stirred if changed is None else stirred | changed
         judged = watch.step(now, changed)
         if (
-            (judged or doubts)
+            (judged or doubts or self._reviewed_locked != self._trust.code_locked)
             and watch.reader
             and not self._measuring
             and watch.light.state is not LightState.LOST
@@ -119,6 +121,8 @@ class Tracker:
             self._exposure_proof = ExposureProof()
             self._start_afresh(exposure, now, self._watch.settling.dead)
         settling, lost = self._watch.settling, self._watch.light.state is LightState.LOST
+        is_under_shield = attention.code_locked and self._code_row == CODE_ROW
+        self._watch.witnesses = IN_A_GUESS if is_under_shield else _EVERY_HOLE
         if not self._measuring:
             self._trust.code_locked = attention.code_locked
             if self.ready and not self._switched:
@@ -183,6 +187,7 @@ class Tracker:
 
     def _review(self, now: float, reader: HoleReader) -> None:
         watch, settling, trust = self._watch, self._watch.settling, self._trust
+        self._reviewed_locked = trust.code_locked
         if self._switched:
             at_rest = (watch.states > HoleState.MOVING) & ~settling.moving
             follows = ~settling.same_as(settling.dark)

@@ -94,8 +94,11 @@ class Trust:
         (from_empty, grey), (from_peg, faded) = map(brightness_and_tint, (logs, logs - self._last_peg[slots]))
         as_empty = (from_empty < _DIMMER) & ((grey < _GREY_WITHIN) | (from_empty < _NEARLY_DARK))
         as_peg = (from_peg < _DIMMER) & (faded < _GREY_WITHIN / 2) & room_is_known
-        if self.code_locked:  # such a doubt would outlast the code, and whether it arises depends on the peg
-            as_peg &= slots // PLACES + 1 != self._code_row
+        if self.code_locked:
+            # A doubt outlasts the code and would tell of its pegs, so its holes are judged once empty.
+            elsewhere = slots // PLACES + 1 != self._code_row
+            as_peg &= elsewhere
+            as_empty &= elsewhere | (watch.states[self._code] != HoleState.PEG).all()
         # What dims a crowd of holes is the light, until a search has allowed for it.
         if watch.crowd.was_recent(now) or reader.drift.rough:
             as_empty, as_peg = as_empty & (from_empty < 3 * _DIMMER), as_peg & (from_peg < 3 * _DIMMER)

@@ -268,6 +268,8 @@ class Hands:
 
     def _changed(self, watch: float = 0.0) -> None:
         self.stirred(watch)
+        if self.world.holes.silent != self.world.holes.dead:  # cables are being moved, which takes a moment
+            self.wait(AFTER_AN_ACTION)
         self.wait(AFTER_AN_ACTION)
 
     def _open_briefly(self, buttons: Sequence[Button]) -> None:

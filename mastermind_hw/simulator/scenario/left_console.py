@@ -21,7 +21,7 @@ def console_left_by(
         except CheckFailed as error:
             # Its status would read as a fault that the doctor had found.
             raise BadInput(error.fault, "Nothing was examined. Correct that line, or take it out.") from None
-        match = replay(played.journal.open_match())
+        match = replay(played.journal.newest_match())
     left = ModelledConsole(settings, played.rig, played.store)
     left.closing.callback(left.rig.close)
     left.secret = secret_of(match, settings)

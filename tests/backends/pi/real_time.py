@@ -16,6 +16,7 @@ from mastermind_hw.backends.pi.host import Host
 from mastermind_hw.board.holes import holes_of
 from mastermind_hw.board.inputs import Button
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.source import OpticalSource
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.chips.ssd1306 import Ssd1306
 from mastermind_hw.simulator.first_calibration import calibrated
@@ -55,7 +56,9 @@ class RealTimeConsole:
             bus.transfer = self._at_the_speed_of_the_wire(bus.transfer, hertz)
         self.pacer, self._ended = RealClock(), threading.Event()
         calibrations = CalibrationStore(calibrated(settings, "pi", self.world.seed))
-        services = LoopDependencies(Journal(), calibrations, BackgroundThinker(), Random(0))
+        services = LoopDependencies(
+            Journal(), OpticalSource(settings, calibrations), BackgroundThinker(), Random(0)
+        )
         self.console = Startup(
             settings, services, lambda: open_board(settings, self.pacer.wake, self.host), time.monotonic
         )

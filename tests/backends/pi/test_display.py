@@ -7,7 +7,10 @@ import pytest
 from mastermind_hw.backends.display_pages import pages_of
 from mastermind_hw.backends.pi.typesetting import COLUMNS
 from mastermind_hw.board.frame import Frame, Scan, Scene
-from mastermind_hw.controller.notices import Notice
+from mastermind_hw.board.holes import Hole
+from mastermind_hw.controller.messages.prompts import notice_messages
+from mastermind_hw.controller.notices import Alert, Notice
+from mastermind_hw.language.wording import written
 from tests.backends.pi.console import Console
 
 FITTED = "[display]\nfitted = true\n"
@@ -89,8 +92,11 @@ def test_a_long_sentence_takes_turns_below_the_scores():
     assert " ".join(first[3:] + second[3:]).split() == words
 
 
-@pytest.mark.parametrize("sentence", [notice.row.sentence for notice in Notice])
-def test_no_notice_loses_a_word(sentence):
+@pytest.mark.parametrize("notice", Notice)
+def test_no_notice_loses_a_word(console, notice):
+    console.start()
+    status = console.console.loop.view.status._replace(stuck_buttons=("ok",))
+    sentence = written()(*notice_messages(status, Alert(notice, (Hole(3, 2),))))
     pages = pages_of((*LINES[:3], sentence), COLUMNS)
     assert all(len(page) <= 8 and all(len(line) <= 21 for line in page) for page in pages)
     assert "".join(line for page in pages for line in page[3:]).replace(" ", "") == sentence.replace(" ", "")

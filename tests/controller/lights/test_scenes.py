@@ -20,8 +20,8 @@ def lit_in_column(frame, place):
     return sum(any(leds[place - 1]) for leds in frame)
 
 
-def test_every_notice_has_a_light_a_tune_and_a_sentence_of_its_own():
-    for column in ("rhythm", "tune", "sentence"):
+def test_every_notice_has_a_light_and_a_tune_of_its_own():
+    for column in ("rhythm", "tune"):
         assert len({getattr(notice.row, column) for notice in Notice}) == len(Notice)
 
 

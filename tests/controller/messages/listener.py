@@ -81,7 +81,7 @@ class Listener:
         elif "Every hole needs a peg" in said:
             for hole in holes_in(said):
                 hands.put(hole, self._row[int(hole[-1]) - 1])
-        elif "press white until you hear its colour" in said:
+        elif "press white until you hear its colour" in said.lower():
             self._unread = self._row[int(holes_in(said)[0][-1]) - 1]
             hands.press("white")
             return True

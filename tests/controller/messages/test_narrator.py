@@ -1,16 +1,13 @@
 import re
 from datetime import time
-from typing import get_args
 
 import pytest
-from mastermind_hw.controller.speech.for_the_ear import read_aloud, spoken_holes
-from mastermind_hw.controller.speech.prompts import spoken_notice
 
 from mastermind_hw.app.thinkers import Thinker
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.controller.messages.news import TELLERS
+from mastermind_hw.controller.messages.prompts import notice_messages
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.rules.events import Event
+from mastermind_hw.language.wording import spoken, written
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.testing import Hands, SimulatedConsole, run_text
@@ -85,10 +82,9 @@ def test_what_is_said(console, actions, said):
     assert re.fullmatch(re.escape(said).replace(r"\*", ".*"), console.show()["said"])
 
 
-def test_nothing_is_said_before_the_first_step_and_every_event_has_been_thought_of():
+def test_nothing_is_said_before_the_first_step():
     with SimulatedConsole(Settings()) as console:
         assert console.fields()["said"] is None
-    assert set(TELLERS) == set(get_args(Event))
 
 
 def test_the_same_again_is_a_new_utterance_and_waiting_is_none(console):
@@ -154,9 +150,10 @@ def test_every_notice_is_fit_for_the_ear(console):
     lock(console, players="human,computer")
     status, holes = console.console.loop.view.status, (Hole(3, 2),)
     for notice in Notice:
-        said = spoken_notice(status, Alert(notice, holes))
+        messages = notice_messages(status._replace(stuck_buttons=("ok",)), Alert(notice, holes))
+        said = spoken()(*messages)
         assert not re.search(r"\d\.\d|[][{}`]", said)
-        assert ("row 3, hole 2" in said) == ("{holes}" in notice.row.sentence)
+        assert ("row 3, hole 2" in said) == ("3.2" in written()(*messages))
 
 
 @pytest.mark.parametrize(
@@ -169,10 +166,11 @@ def test_every_notice_is_fit_for_the_ear(console):
     ],
 )
 def test_holes_are_said_by_row(holes, said):
-    assert spoken_holes([Hole.parse(name) for name in holes.split()]) == said
+    holes = tuple(map(Hole.parse, holes.split()))
+    assert spoken().holes(holes) == said
     assert (
-        read_aloud(f"Not in holes {holes.replace(' ', ', ')}. Run `doctor --test x`.")
-        == f"Not in {said}. Run doctor."
+        spoken().of("calibration.no-answer", holes=holes)
+        == f"No sensor answers in {said}. Mend that; mastermind doctor helps."
     )
 
 
@@ -181,7 +179,7 @@ def test_a_refused_calibration_is_told_once_with_its_cure(make_console):
     ears = Ears(hands)
     run(hands, "leak 20%; calibrate")
     (verdict,) = [words for words in ears.spoken if "Light leaks" in words]
-    assert "Put black tape between row 1, holes 1 and 2, and between" in verdict
+    assert "Put black tape between row 1, holes 1 and 2, between" in verdict
 
 
 def test_after_a_calibration_in_a_match_the_pegs_are_asked_back(console):

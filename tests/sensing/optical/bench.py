@@ -26,7 +26,7 @@ def world_of(settings=None, seed=0, placing=CAREFUL, surfaces=()):
 
 
 def guided(world, former=None, hands=None, **only):
-    """The guide of a finished calibration, with its `result`, what it `measured` and its verdict in `words`."""
+    """A finished calibration's guide, with its `result`, what it `measured`, and its `words`."""
     store = CalibrationStore(former)
     activity = CalibrationActivity(world.settings, store, world.now, **only)
     follow(activity, build_rig("sim", world), hands)

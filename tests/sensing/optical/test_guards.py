@@ -136,5 +136,5 @@ def test_one_odd_reading_of_a_peg_on_its_way_raises_no_doubt_but_two_do():
     counts[HOLE.slot] *= (1, 0.93, 0.93, 0.95)
     for later in (TICK, 2 * TICK):
         readings = replace(bench.readings, counts=counts, began=bench.readings.began + later)
-        doubted.append(bench.tracker.see(bench.now + later, readings).doubted)
+        doubted.append(tuple(doubt.hole for doubt in bench.tracker.see(bench.now + later, readings).doubts))
     assert doubted == [(), (HOLE,)]

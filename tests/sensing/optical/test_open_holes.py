@@ -88,7 +88,7 @@ def test_a_shadow_that_falls_on_the_lamp_off_reading_alone_is_not_believed():
 def test_black_pegs_are_refused_by_the_calibration_with_the_reason():
     guide = guided(world_of(WITH_BLACK))
     assert guide.result is None
-    assert "black and the empty hole. Change those pegs, and" in guide.verdict
+    assert "black and the empty hole. Change those pegs, and" in guide.words
 
 
 def test_a_calibration_from_the_side_does_not_fit_sensors_below():

@@ -7,6 +7,7 @@ import pytest
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button
+from mastermind_hw.language.wording import written
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.optics import Scatter
 from mastermind_hw.simulator.scenario.actions import Hands
@@ -210,7 +211,7 @@ def test_a_hole_that_was_calibrated_while_dim_is_doubted_once_it_is_mended(tmp_p
         getattr(guessing(hands), fault)("1.1", share)
         for _ in range(2):
             hands.calibrate()
-            assert "hole 1.1 is much weaker" in hands.console.loop.view.verdict
+            assert "hole 1.1 is much weaker" in written()(*hands.console.loop.view.verdict)
         hands.power_cut()
         hands.put("1.1", "orange")
         hands.expect(doubted=[])
@@ -219,7 +220,7 @@ def test_a_hole_that_was_calibrated_while_dim_is_doubted_once_it_is_mended(tmp_p
         hands.press("ok")
         hands.expect(keys=[], doubted=["1.1"])
         hands.calibrate()
-        assert "weaker" not in hands.console.loop.view.verdict
+        assert "weaker" not in written()(*hands.console.loop.view.verdict)
         hands.press("ok")
         hands.expect(keys=[[1, 0]], doubted=[])
 

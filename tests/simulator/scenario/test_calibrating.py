@@ -10,19 +10,19 @@ from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk
 def test_the_pegs_are_put_back_as_they_stood(console):
     console.put("2.3", "pink", half=True)
     console.put("code.1", "blue")
-    stood, former = dict(console.world.holes.pegs), console.console.loop.calibration
+    stood, former = dict(console.world.holes.pegs), console.console.calibrations.in_use
     console.calibrate()
     console.expect(phase="menu")
     assert console.world.holes.pegs == stood
-    assert console.console.loop.calibration not in (former, None)
+    assert console.console.calibrations.in_use not in (former, None)
 
 
 def test_hands_give_up_at_a_step_that_cannot_be_done(console):
-    former = console.console.loop.calibration
+    former = console.console.calibrations.in_use
     console.break_sensor("4.4")
     console.calibrate()
     console.expect(phase="menu")
-    assert console.console.loop.calibration is former
+    assert console.console.calibrations.in_use is former
 
 
 def test_a_calibration_that_cannot_begin_is_no_silent_success(make_console):
@@ -72,11 +72,12 @@ def test_a_code_left_in_its_holes_is_not_told_by_a_calibration_while_it_can_be_p
             if abandoned:
                 hands.hold("red+white")
             hands.hold("ok+white")
+            hands.expect('sentence~"take the code out unseen"')
             hands.press("ok")
             hands.wait(2)
             shown.append(hands.show())
     assert shown[0] == shown[1]
-    assert (shown[0]["shield"], "take the code out unseen" in shown[0]["sentence"]) == ("closed", True)
+    assert shown[0]["shield"] == "closed"
 
 
 def test_hands_that_are_still_holding_ok_give_up_too():

@@ -60,7 +60,7 @@ class CalibrationRun:
     """The steps of one calibration, and what has been measured so far. Knows neither buttons nor time.
 
     A code may be left in the `concealed` holes, or be put back too soon. So no step objects to them, and no
-    objection to another hole rests on them. If they ever held anything but what was asked, there is no result.
+    objection to another hole rests on them. If they ever held something else, there is no result.
     """
 
     def __init__(

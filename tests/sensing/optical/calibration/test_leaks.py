@@ -21,7 +21,7 @@ def leaky(share, seed=0):
 def test_a_leak_is_measured_and_taken_out(share):
     guide = guided(world := leaky(share))
     assert guide.result.leak_table == pytest.approx(share, abs=0.012)
-    assert "between holes is corrected" in guide.verdict
+    assert "between holes is corrected" in guide.words
     bench = Bench(world, guide.result)
     bench.run(1)
     for row, pegs in zip((3, 13), ROWS, strict=True):
@@ -38,7 +38,7 @@ def test_a_sound_console_is_found_to_have_none():
 def test_a_leak_too_large_is_refused_with_the_place_for_tape():
     guide = guided(leaky(0.2))
     assert guide.result is None
-    assert "Put black tape between the sensors of rows 1, 2," in guide.verdict
+    assert "Put black tape between the sensors of rows 1, 2," in guide.words
 
 
 def test_beside_a_dead_sensor_nothing_is_misread_for_its_leak():
