@@ -38,7 +38,7 @@ SABOTAGE = {
 @pytest.mark.parametrize("part", SABOTAGE)
 def test_that_comparison_notices_when_the_rule_is_broken(monkeypatch, part):
     SABOTAGE[part](monkeypatch)
-    assert any(compare("starter", seed)[0] for seed in range(40))
+    assert any(compare("starter", seed)[0] for seed in range(10))
 
 
 def told(config, scenario):

@@ -174,14 +174,18 @@ class Trial:
                     holes = twin.console.world.holes
                     is_faulty = holes.faults or holes.faults.leak or holes.room_light != 1
                     twin.is_over |= twin.hands.show()["phase"] == "code" and bool(is_faulty)
-                    if twin.is_over or twin.script[-1][1] == "play alone":
-                        break  # after that the code can never be played, and a builder may see its holes
+                    if twin.is_over:
+                        break
+                # On a page a new match begins with an empty board, so no old code would be left in it.
+                plays_alone = self.seed % 3 == 1 and not twin.is_over and twin.console.loop.task is None
+                if plays_alone:
+                    self._play_alone(twin.hands)
                 twin.lines += [("log", line.replace(folder, "")) for line in log]
-                twin.files = {} if twin.is_over else twin.examine(twin.script[-1][1] == "play alone")
+                twin.files = {} if twin.is_over else twin.examine(for_a_report=plays_alone)
         return twin
 
     def _treat(self, twin, chance, code):
-        kinds = {self._slip: 8, self._button: 6, self._fault: 7, self._upset: 3, self._request: 3}
+        kinds = {self._slip: 8, self._button: 6, self._fault: 7, self._upset: 6, self._request: 3}
         (kind,) = chance.choices(list(kinds), kinds.values())
         name, action = chance.choice(list(kind(twin, chance, code).items()))
         twin.script.append((round(twin.console.now, 1), name))
@@ -240,27 +244,31 @@ class Trial:
         }
 
     def _upset(self, twin, chance, code):
-        hands = twin.hands
-
-        def solo():
-            hands.hold("red+white")
-            hands.start(players="computer,human", roles="fixed", games=1, limit="1s")
-            hands.wait(15)
-
-        upsets = {
+        hands, layout = twin.hands, self.settings.layout
+        holes = chance.choice(layout.code_holes), chance.choice(layout.holes(1))
+        return {
             "power cut": hands.power_cut,
             "leave": lambda: hands.hold("red+white"),
             "calibrate around the code": lambda: self._calibrate_around(twin),
+            "swap {} {} with the power off".format(*holes): lambda: (
+                twin.console.hands.swap(*holes),
+                hands.power_cut(),
+            ),
         }
-        # On a page a new match begins with an empty board, so no old code would be left in it.
-        return upsets if self.on_pages else upsets | {"play alone": solo}
+
+    def _play_alone(self, hands):
+        """Over the old code, so that there is a revealed game for the report."""
+        if hands.show()["phase"] != "menu":
+            hands.hold("red+white")
+        hands.start(players="computer,human", roles="fixed", games=1, limit="1s")
+        hands.wait(15)
 
     def _calibrate_around(self, twin):
         """As a Codebreaker can alone: every step is done, but for those in the code's holes."""
         hands, loop, holes = twin.hands, twin.console.loop, twin.console.world.holes
         hands.hold("ok+white")
         stay = self.settings.layout.code_holes
-        for _ in range(8):
+        for _ in range(6):
             if not loop.task:
                 return
             twin.console.hands.clear(but=stay)

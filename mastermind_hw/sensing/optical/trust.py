@@ -134,6 +134,8 @@ class Trust:
         if len(odd) > 1:
             pairs += crossed(odd, watch.steady[odd], expected[odd], expected[odd])
         for pair in pairs:
+            if watch.settling.switched and watch.witnesses[pair[0]] != watch.witnesses[pair[1]]:
+                continue  # their lamps tell of that swap, and do so whatever the locked code's peg is
             for slot, other in (pair, pair[::-1]):
                 self._raise(Doubt(ALL_HOLES[slot], Symptom.SWAPPED, partner=ALL_HOLES[other]))
 

@@ -86,7 +86,9 @@ class CalibrationRun:
         self._kept_leaks = partly.leak_table if partly else np.zeros((CODE_ROW, PLACES - 1))
         self._measures_leaks = not partly
         self._kept = [s for s in partly.samples if s.hole != hole and s.colour != colour] if partly else []
-        self.exposure = partly.exposure if partly else EXPOSURES - 1
+        # How long the search for an exposure takes would tell how bright a code is.
+        self._keeps_exposure = not self._open_holes and self._former is not None
+        self.exposure = former.exposure if former and (partly or self._keeps_exposure) else EXPOSURES - 1
         self._begin()
 
     def _begin(self) -> None:
@@ -135,7 +137,7 @@ class CalibrationRun:
         holes = self.step.holes + self.step.empty
         concealed = tuple(hole for hole in holes if hole in self.concealed)
         in_view = tuple(hole for hole in holes if hole not in self.concealed)
-        sets_exposure = in_view if self.done else in_view or concealed
+        sets_exposure = in_view if self.done or self._keeps_exposure else in_view or concealed
         if sets_exposure and self.exposure and self._is_too_bright(sets_exposure, tracked):
             self.exposure -= 1
             if self.done == 0:
