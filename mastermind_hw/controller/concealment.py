@@ -26,6 +26,7 @@ class Concealment(NamedTuple):
 
     holes: frozenset[Hole] = _NO_HOLES  # physical ones
     has_secret: bool = False  # a match has one; without it, `holes` may only hold a code that is laid early
+    has_read_a_secret: bool = False  # of a match that can go on, even if its holes are empty by now
     locked: bool = False  # what `holes` may hold is a locked code, and not one that is being laid
     occupied: bool = False  # they may really hold pegs
     doubts: tuple[Doubt, ...] = ()  # those that anyone may be told of
@@ -70,8 +71,11 @@ def conceal(
         holes = frozenset(layout.code_holes)  # it may be the next code, or one that was given up
     locked = bool(match and of_the_match and match.game.code)
     occupied = locked or any(seen.get(hole) not in (EMPTY, Unclear.DEAD) for hole in holes - doubted)
-    of_a_person = in_play and match is not None and not match.computer_makes
-    now = Concealment(holes, bool(of_the_match or of_a_person or (is_open and holes)), locked, occupied)
+    of_a_person = (
+        match is not None and match.can_go_on and match.stage in IN_PLAY and not match.computer_makes
+    )
+    has_secret = bool(of_the_match) or (is_open and bool(of_a_person or holes))
+    now = Concealment(holes, has_secret, of_a_person, locked, occupied)
     now = now._replace(doubts=_public_doubts(before.doubts, doubts, now), emptied=emptied)
     return now._replace(code_changed=_code_changed(before.code_changed, match, layout, seen, now.doubted))
 
@@ -92,7 +96,13 @@ def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
 
 
 def public_board(sight: Sight, concealment: Concealment) -> PublicBoard:
-    measurements = dict if concealment.has_secret else sight.measurements
+    def without_sureness() -> dict[Hole, Measurement]:
+        """Sensing learns the day's light from a code's pegs too, which shows in every later sureness."""
+        return {hole: each._replace(sureness=None) for hole, each in sight.measurements().items()}
+
+    measurements = without_sureness if concealment.has_read_a_secret else sight.measurements
+    if concealment.has_secret:
+        measurements = dict
     return PublicBoard(
         public_seen(sight.seen, concealment),
         concealment.holes,

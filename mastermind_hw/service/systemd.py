@@ -11,14 +11,12 @@ from collections.abc import Mapping, Sequence
 
 from mastermind_hw.app.view import View
 from mastermind_hw.controller.messages.prompts import notice_messages
-from mastermind_hw.controller.messages.results import score
 from mastermind_hw.controller.notices import Notice
 from mastermind_hw.controller.status import Status
 from mastermind_hw.language.wording import written
 from mastermind_hw.message import Message, Messages
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.match import Phase
-from mastermind_hw.rules.terms import USUAL_NAMES
 from mastermind_hw.service.health import Health
 
 _LONGEST_STATUS = 500
@@ -109,7 +107,7 @@ class SystemdReporter:
                 messages.append(Message("service.sensor-fault"))
         messages += self._health.follow(view)
         asleep = written().of("service.asleep") if status.asleep else ""
-        return f"{written()(*messages)} {view.advice} {asleep}"
+        return " ".join(filter(None, (written()(*messages), view.advice, asleep)))
 
 
 def progress_of(status: Status) -> Messages:
@@ -123,4 +121,5 @@ def progress_of(status: Status) -> Messages:
         return (Message("service.other-board", game=game.number),)
     doing = "service.moving-code" if status.moving_code else f"service.{status.phase}"
     paused = (Message("service.paused"),) if notice is Notice.PAUSED else ()
-    return (Message(doing, game=game.number, row=game.row), *paused, score(match, USUAL_NAMES))
+    first, second = match.standing
+    return (Message(doing, game=game.number, row=game.row, first=first, second=second), *paused)

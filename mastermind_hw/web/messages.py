@@ -123,19 +123,13 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
 def readings(snapshot: Snapshot, settings: Settings) -> ReadingsMessage:
     board, table = snapshot.view.board, snapshot.table
     measured = board.measurements() if not table or table.gives_readings else {}
-    # The sensing learns the day's light from a code's pegs too, and a match that was left may go on.
-    has_sureness = offers.what_is_taken_back(snapshot.view.status) != "leaving"
     holes: dict[str, HoleReading] = {}
     for hole, seen in board.seen.items():
         is_hidden = table and not table.gives_readings and hole in settings.layout.code_holes
         if (is_hidden or snapshot.setter == "another") and seen is not Unclear.DEAD:
             seen = Unclear.HIDDEN
         seen, counts, sureness = measured.get(hole, Measurement(seen, None, None))
-        holes[str(hole)] = {
-            "seen": seen_as_text(seen),
-            "counts": counts,
-            "sureness": sureness if has_sureness else None,
-        }
+        holes[str(hole)] = {"seen": seen_as_text(seen), "counts": counts, "sureness": sureness}
     return {"type": "readings", "holes": holes}
 
 

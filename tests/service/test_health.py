@@ -69,7 +69,7 @@ def test_a_hole_is_named_once_when_it_is_doubted_and_once_when_it_is_believed(co
     console.press("ok")
     console.expect(notice="sensor-fault")
     assert owner.lines[-1].endswith(
-        "0 to 0. Hole 1.2 is not believed: it did not follow its lamp or a change of exposure. "
+        "0 to 0. Hole 1.2 is not believed. It did not follow its lamp or a change of exposure. "
         "Stop the service and run `mastermind doctor`."
     )
     console.mend()
@@ -78,7 +78,7 @@ def test_a_hole_is_named_once_when_it_is_doubted_and_once_when_it_is_believed(co
     console.wait(GOOD_NEWS_S)
     assert owner.lines[-1] == "Game 1, row 1; score 0 to 0."
     doubted, believed = owner.log
-    assert doubted.startswith("Hole 1.2 is not believed: it did not follow its lamp")
+    assert doubted.startswith("Hole 1.2 is not believed. It did not follow its lamp")
     assert "replace the sensor" in doubted
     assert believed == "Hole 1.2 is believed again."
 

@@ -4,9 +4,9 @@ from mastermind_hw.controller.status import PublicMatch
 from mastermind_hw.message import Message, Messages
 
 
-def score(match: PublicMatch, names: tuple[str, str] | None = None) -> Message:
+def score(match: PublicMatch) -> Message:
     """What decides the match: the points, or with fixed roles the games won."""
-    first, second = names or match.terms.names
+    first, second = match.terms.names
     message_id = "score.games" if match.terms.roles == "fixed" else "score.points"
     return Message(
         message_id, first=first, count=match.standing.first, second=second, other=match.standing.second

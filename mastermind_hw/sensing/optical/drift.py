@@ -124,13 +124,14 @@ class Drift:
         """The standard error of a brightness that is taken from these pegs."""
         return float(np.sqrt(self._calibration.fit.spread.mean() / pegs.sum()))
 
-    def follow(self, sure: Indices, moves: Floats) -> None:
+    def follow(self, sure: Indices, moves: Floats, is_witness: Flags) -> None:
         """`moves` says how far each sure hole has crept with nothing put in or taken out.
 
-        A peg that is put in gets a new anchor, so how it sits never counts as drift.
+        A peg that is put in gets a new anchor, so how it sits never counts as drift. Only the witnesses
+        among them move the whole board's light.
         """
-        if len(moves) >= QUORUM_HOLES:
-            shared = median(moves)
+        if np.count_nonzero(is_witness) >= QUORUM_HOLES:
+            shared = median(moves[is_witness])
             self.move(np.clip(shared, -_BOARD_STEP, _BOARD_STEP))
             moves = moves - shared
         steps = -self.holes  # a hole that is in doubt returns to its calibration

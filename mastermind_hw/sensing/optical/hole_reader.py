@@ -101,8 +101,8 @@ class HoleReader:
         self._anchors[slots], self._anchored_as[slots] = anchors[new], labels[new]
         self._anchored_at[slots] = now
 
-    def follow(self, slots: Indices) -> None:
-        self.drift.follow(slots, self.steadied(slots) - self._anchors[slots])
+    def follow(self, slots: Indices, witnesses: Flags) -> None:
+        self.drift.follow(slots, self.steadied(slots) - self._anchors[slots], witnesses[slots])
 
     def count_shifted(self, slots: Indices, labels: Indices) -> int:
         """How many of these holes read as what they held before, but plainly brighter or dimmer."""

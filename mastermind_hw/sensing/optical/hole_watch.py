@@ -83,10 +83,8 @@ class HoleWatch:
         # A reading that changes its meaning without having moved lies on a border, or the light has moved.
         otherwise = due & ~landing & (labels != before)
         empty = due & self._reads_empty()
-        moving = settling.moving & self.witnesses
-        hiding = self._may_hide_a_peg(
-            empty & (states == HoleState.EMPTY), moving | (otherwise & self.witnesses)
-        )
+        moving = (settling.moving | otherwise) & self.witnesses
+        hiding = self._may_hide_a_peg(empty & (states == HoleState.EMPTY), moving)
         settling.unsettle(otherwise | hiding)
         # A hand that sweeps over a loose peg makes it look like the backdrop for a moment.
         briefly = settling.still_for() < (_EMPTY_AMID_MOVEMENT_S if moving.any() else _EMPTY_AFTER_S)
@@ -250,13 +248,8 @@ class HoleWatch:
             return False
         self._followed_at = now
         self._look()
-        self.reader.follow(
-            np.flatnonzero(
-                ((self.states == HoleState.PEG) | (self.states == HoleState.EMPTY))
-                & ~settling.ignored
-                & self.witnesses
-            )
-        )
+        is_sure = (self.states == HoleState.PEG) | (self.states == HoleState.EMPTY)
+        self.reader.follow(np.flatnonzero(is_sure & ~settling.ignored), self.witnesses)
         if (self.states[self.witnesses] == HoleState.UNSURE).any() or self.reader.drift.rough:
             self._search(now, self.states > HoleState.MOVING)
         else:
