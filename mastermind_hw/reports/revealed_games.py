@@ -42,7 +42,7 @@ def _codes_in(part: GameRecording | Moment) -> list[ev.CodeLocked]:
 
 
 def _notes_its_secrets(recording: GameRecording) -> bool:
-    """Format 1 did not notice an old code in the guess row after a restart, so such a recording is left out."""
+    """False for format 1 after a restart, when it did not notice an old code in the guess row."""
     beginning = recording.beginning
     if beginning.version > 1 or not beginning.settings.as_settings().layout.code_in_row:
         return True

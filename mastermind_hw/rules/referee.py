@@ -73,7 +73,7 @@ def awaits_a_move(match: Match) -> bool:
 
 
 def allows(match: Match, event: ev.Event) -> bool:
-    """Whether the event can come next within a game. For events from elsewhere, which may have been edited."""
+    """Whether the event can come next in a game. It checks a report's events, which may be edited."""
     board = match.terms.board
     if isinstance(event, ev.TakingBack):
         return event == take_back(match)

@@ -154,13 +154,15 @@ def can_be_taken_up(folder):
 
 
 @pytest.mark.parametrize("command", GUARDED)
-def test_a_match_that_was_left_keeps_its_code_from_every_command(run, tmp_path, capsys, command):
+def test_a_match_that_was_left_keeps_its_code_from_every_command(run, tmp_path, monkeypatch, capsys, command):
     told = []
     for code in ("red red red red red", "white blue white blue green"):
         shutil.rmtree(tmp_path / "state", ignore_errors=True)
         lock_and_leave(run, tmp_path, code)
         capsys.readouterr()
-        told.append((*run(command), capsys.readouterr().out))
+        with open(os.devnull) as no_input:  # so that a command which wrongly goes on does not wait for ever
+            monkeypatch.setattr(sys, "stdin", no_input)
+            told.append((*run(command), capsys.readouterr().out))
         assert not run.builder.rig or run.builder.rig.world.shield.opening == 0
     assert told[0] == told[1]
     _, said, printed = told[0]
