@@ -1,4 +1,4 @@
-"""What makes the ticks come, and lets other threads reach the one that they run on."""
+"""The clock that drives the main loop, and lets other threads run jobs on the loop's thread."""
 
 import datetime
 import time

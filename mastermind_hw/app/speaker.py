@@ -14,8 +14,8 @@ from mastermind_hw.rules.events import Event
 from mastermind_hw.settings.schema import Settings
 
 Speak = Callable[[str, int, Callable[[], bool]], None]  # text, volume, and whether to break off
-_FAULT_NUMBER = -1
-_CLOSING_S = 1.0
+_FAULT_UTTERANCE = -1
+_CLOSE_TIMEOUT_S = 1.0
 
 log = logging.getLogger(__name__)
 
@@ -31,8 +31,8 @@ class Speaker:
     ) -> None:
         self._settings, self._speak, self._warn = settings, speak, warn
         self._newest = Utterance()
-        self._unsaid, self._volume = "", 0  # of the newest
-        self._changed = threading.Condition()  # never held while anything is waited for
+        self._unsaid, self._volume = "", 0  # what is left to say of `_newest`
+        self._changed = threading.Condition()  # not held while speaking, so the game never blocks on it
         self._thread: threading.Thread | None = None
         self._closed = self._ending = False
 
@@ -44,24 +44,24 @@ class Speaker:
             self._take(said)
 
     def say_last(self, text: str) -> None:
-        """For a command that is about to end: returns once this is said, or cannot be."""
+        """Speaks a command's last words, and returns when they are finished or have failed."""
         self.hear(Utterance(text, self._newest.number + 1))
         with self._changed:
             self._ending = True
             self._changed.notify()
         if self._thread:
-            self._thread.join()  # the engine ends a program that hangs
+            self._thread.join()  # needs no timeout: `speech_engine` kills a program that hangs
 
     def observe_fault(self, now: float, fault: str) -> None:
-        if self._newest.number != _FAULT_NUMBER and not self._settings().is_quiet(local_time()):
-            self._take(Utterance(spoken().of("console.cannot-start"), _FAULT_NUMBER))
+        if self._newest.number != _FAULT_UTTERANCE and not self._settings().is_quiet(local_time()):
+            self._take(Utterance(spoken().of("console.cannot-start"), _FAULT_UTTERANCE))
 
     def close(self) -> None:
         with self._changed:
             self._closed = True
             self._changed.notify()
         if self._thread:
-            self._thread.join(_CLOSING_S)
+            self._thread.join(_CLOSE_TIMEOUT_S)
 
     def _take(self, said: Utterance) -> None:
         voice, text = self._settings().voice, said.text or ""
@@ -77,7 +77,7 @@ class Speaker:
             self._thread.start()
 
     def _run(self) -> None:
-        trouble = ""
+        last_fault = ""
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._unsaid or self._closed or self._ending)
@@ -88,12 +88,12 @@ class Speaker:
             try:
                 self._speak(text, volume, stale)
             except CheckFailed as error:
-                if error.fault != trouble:
+                if error.fault != last_fault:
                     self._warn(f"The voice is silent, and the game goes on: {error}")
-                trouble = error.fault
+                last_fault = error.fault
             else:
-                if trouble and not stale():
-                    trouble = ""
+                if last_fault and not stale():
+                    last_fault = ""
                     log.info("The voice is heard again.")
 
     def _is_stale(self, number: int) -> bool:

@@ -1,6 +1,6 @@
 """Text to sound: espeak-ng renders it, and aplay plays that on the default output.
 
-espeak-ng can play by itself, but then ends with status 0 also when there is no output.
+espeak-ng could play it too, but it reports success even when there is no sound output.
 """
 
 import os
@@ -27,7 +27,7 @@ ENGINE = _Program(
     "espeak-ng",
     "espeak-ng",
     "Run `sudo apt install --reinstall espeak-ng espeak-ng-data`.",
-    # No server. It would look for one though it plays nothing, and leave files in the state folder.
+    # Stops espeak-ng from looking for PulseAudio, which would leave files in the state folder.
     {"PULSE_SERVER": " "},
 )
 PLAYER = _Program(
@@ -44,18 +44,18 @@ _WORDS_A_MINUTE = 160
 
 
 def as_plain_words(text: str) -> str:
-    """To espeak-ng, `[[` begins phonemes and a control character a command."""
+    """Removes brackets and control characters, which espeak-ng would read as phonemes or commands."""
     return "".join(sign if sign.isprintable() and sign not in "[]" else " " for sign in text)
 
 
 def render(text: str, volume: int, stale: Callable[[], bool] = lambda: False) -> bytes:
-    """A WAV file; empty if it went stale first."""
+    """The text as a WAV file; empty if `stale()` became true first."""
     options = ["--stdin", "--stdout", "-b", "1", "-v", "en-gb", "-s", str(_WORDS_A_MINUTE), "-a", str(volume)]
     return _run(ENGINE, options, as_plain_words(text).encode(), PATIENCE_S, stale)
 
 
 def speak(text: str, volume: int, stale: Callable[[], bool] = lambda: False) -> None:
-    """Returns once it is said, or stale. CheckFailed says why it could not be."""
+    """Speaks until the text ends or `stale()` is true. Raises CheckFailed if it cannot."""
     if sound := render(text, volume, stale):
         _run(PLAYER, ["--quiet"], sound, PATIENCE_S + len(text) / _LETTERS_A_SECOND, stale)
 
@@ -71,7 +71,7 @@ def _run(
         with tempfile.TemporaryFile() as source:
             source.write(given)
             source.seek(0)
-            # In a session of its own, Ctrl+C reaches the console alone, which then ends it.
+            # A new session keeps Ctrl+C from the child; the console stops the child itself.
             process = subprocess.Popen(
                 [program.name, *options],
                 stdin=source,

@@ -1,4 +1,4 @@
-"""A real console's game, from the first try at its hardware on."""
+"""Starts a real console: opens the hardware, retrying until it is there, and then runs the game."""
 
 import logging
 from collections.abc import Callable

@@ -4,7 +4,7 @@ from mastermind_hw.controller.thinking import SolverAnswer, SolverQuestion, thin
 
 
 class Thinker:
-    """Runs the solver at once, as simulated time needs."""
+    """Runs the solver synchronously, so that it takes no simulated time."""
 
     def answer(self, question: SolverQuestion) -> SolverAnswer | None:
         """None while it is still thinking."""
@@ -12,7 +12,7 @@ class Thinker:
 
 
 class BackgroundThinker(Thinker):
-    """Runs the solver on a thread, beside a loop that must not wait for it."""
+    """Runs the solver on its own thread, so that the main loop never waits for it."""
 
     def __init__(self) -> None:
         self._worker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="solver")
@@ -21,5 +21,5 @@ class BackgroundThinker(Thinker):
     def answer(self, question: SolverQuestion) -> SolverAnswer | None:
         if not self._asked or self._asked[0] != question:
             self._asked = (question, self._worker.submit(think, question))
-        thought = self._asked[1]
-        return thought.result() if thought.done() else None
+        future = self._asked[1]
+        return future.result() if future.done() else None

@@ -1,4 +1,4 @@
-"""What the console has to tell. The catalogue has the words of each, as `notice.NAME`."""
+"""Every notice, with its light and tune. Its words are in the catalogue, as `notice.NAME`."""
 
 from enum import StrEnum
 from typing import Literal, NamedTuple, Self
@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Self
 from mastermind_hw.board.frame import AMBER, AZURE, CYAN, GO, MAGENTA, RGB, VIOLET, YELLOW
 from mastermind_hw.board.holes import Hole
 
-# A halt stops the game while it holds. Play goes on through a remark, so the voice adds what to do next.
+# A halt stops the game, and a refusal rejects one move. After a remark, the voice adds what to do next.
 NoticeKind = Literal["halt", "refusal", "remark"]
 
 
@@ -14,12 +14,12 @@ class NoticeRow(NamedTuple):
     """How one notice is lit and sounded. No two share a rhythm or a tune."""
 
     colour: RGB
-    # What shines on each beat: # all places, . none, o odd, e even, | both ends, or one by its number.
+    # The LEDs lit on each beat: # all, . none, o odd, e even, | both ends, or one by its number.
     rhythm: str
     tune: str  # as `tunes.tune` reads it
-    # What shines if the notice names no holes. In the middle, the rest of the board goes dark.
+    # Where it is shown if it names no holes. With "middle", the rest of the board goes dark.
     place: Literal["live row", "shield", "middle", "wrong row"] = "live row"
-    waits: bool = False  # a peg that is just going in would mend it, so `ok` waits a moment for that
+    waits: bool = False  # `ok` waits a moment first, in case a peg is still going in
     insist: bool = False  # a hold of `ok` overrules it
     for_owner: bool = False  # it goes into the service's status too
     kind: NoticeKind = "refusal"
@@ -88,7 +88,7 @@ class Notice(StrEnum):
 
 
 class Alert(NamedTuple):
-    """A notice that holds just now, and the holes that it is about."""
+    """A notice that applies now, and the holes that it is about."""
 
     notice: Notice
-    holes: tuple[Hole, ...] = ()  # as the game counts rows
+    holes: tuple[Hole, ...] = ()  # with the game's row numbers, which differ on a reused row

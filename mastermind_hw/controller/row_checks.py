@@ -10,7 +10,7 @@ from mastermind_hw.controller.peg_state import PegState
 from mastermind_hw.rules.events import Event
 from mastermind_hw.rules.terms import EMPTY, Pegs, Terms
 
-PATIENCE = 0.6  # seconds for which `ok` waits for a peg that is on its way
+PATIENCE = 0.6  # seconds for which `ok` waits for a peg that is still going in
 
 
 class ReadRequest(NamedTuple):
@@ -36,7 +36,7 @@ class Refused(Exception):
 def read_row(
     pegs: PegState, row: int, request: ReadRequest, manual_pegs: Mapping[int, str], proof: bool = True
 ) -> dict[Hole, Seen]:
-    """No hole is MOVING in the result: once patience has run out, it is UNSURE, and a silent one DEAD."""
+    """Reads a row, or raises NotYet. After the wait, a moving hole is UNSURE and an unread one DEAD."""
     holes: dict[Hole, Seen] = {}
     fresh_holes = pegs.proved_since(row, request.since) if proof else pegs.read_since(row, request.since)
     for hole, seen, fresh in zip(holes_of(row, pegs.board), pegs.seen(row), fresh_holes, strict=True):
@@ -69,7 +69,7 @@ def accept_row(
     _refuse_where(holes, request, Notice.SENSOR_FAULT, lambda _, seen: seen is Unclear.DEAD)
     _refuse_where(holes, request, Notice.UNSURE, lambda _, seen: seen is Unclear.UNSURE)
     if terms.rules == "one":
-        # An empty row is refused at once: a double press that waited would play the first peg that came.
+        # An empty row is refused at once: after a double press, waiting could play a row by accident.
         hopeful = request.hopeful and any(seen != EMPTY for seen in holes.values())
         _refuse_where(
             holes, request._replace(hopeful=hopeful), Notice.EMPTY_HOLE, lambda _, seen: seen == EMPTY
@@ -83,7 +83,7 @@ def accept_row(
 
 
 def accept_lone_peg(holes: Mapping[Hole, Seen], request: ReadRequest, terms: Terms) -> str:
-    """The one peg among working holes that stands in for an unreadable hole of the code."""
+    """The single peg placed in a working hole to give the colour of an unreadable hole of the code."""
     _refuse_where(holes, request, Notice.UNSURE, lambda _, seen: seen is Unclear.UNSURE)
     if all(seen is Unclear.DEAD for seen in holes.values()):
         raise Refused(Notice.SENSOR_FAULT, tuple(holes))

@@ -19,12 +19,12 @@ class ShieldPolicy:
 
     def hear(self, event: ev.Event, match: Match, now: float) -> None:
         if isinstance(event, ev.GameEnded):
-            # Pegs that stand there beside a computer's code are somebody else's code.
+            # If the computer made the code, any pegs under the shield may be a person's code.
             self._may_open = not match.computer_makes
         elif isinstance(event, ev.MatchReopened):
             self.lose_sight(now)
         elif isinstance(event, ev.GameStarted | ev.CodeLocked):
-            # Driven closed once more, in case a hand has lifted it.
+            # Drive the shield closed again, in case a hand has lifted it.
             self.round += 1
         if isinstance(event, ev.GameStarted | ev.MatchReopened):
             self.settles_at = now + self._travel

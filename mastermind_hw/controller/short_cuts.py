@@ -1,10 +1,10 @@
-"""What a page may ask for by name. Each acts at once and whole, where its buttons take two seconds."""
+"""Actions that the web page can request by name, without holding buttons for two seconds."""
 
 from enum import StrEnum
 
 
 class ShortCut(StrEnum):
-    """One of them. None toggles, so one that is asked for twice is done once."""
+    """One such action. None is a toggle, so a repeated request does not undo the first."""
 
     PAUSE = "pause"
     RESUME = "resume"
@@ -12,5 +12,5 @@ class ShortCut(StrEnum):
     TAKE_BACK = "take-back"
     VOID = "void"
     LEAVE = "leave"
-    GIVE_UP = "give-up"  # a calibration
+    GIVE_UP = "give-up"  # cancels a calibration
     INSIST = "insist"  # overrules the notice, as a hold of `ok` does

@@ -16,7 +16,7 @@ class SolverQuestion(NamedTuple):
     seed: int
     hint: bool
     board: BoardSize = STANDARD
-    rows_lost: int = 0  # used up, but not among `rows`
+    rows_lost: int = 0  # rows that were used but are not in `rows`, such as forfeited ones
 
 
 class SolverAnswer(NamedTuple):
@@ -34,7 +34,7 @@ def question_for(match: Match, hint: bool) -> SolverQuestion:
 
 
 def think(question: SolverQuestion) -> SolverAnswer:
-    # Imported here: a match between two people never pays for the solver's memory.
+    # Imported here: a match between two people then uses no memory for the solver.
     from mastermind_hw.solver import Contradiction, advise
     from mastermind_hw.solver.last_rows import rows_to_heed
 
@@ -55,8 +55,8 @@ def think(question: SolverQuestion) -> SolverAnswer:
     except Contradiction as contradiction:
         if not question.hint:
             return SolverAnswer(question, None)
-        # The console keeps silent about wrong keys until the game ends, so a hint rests on the rows that fit.
-        # The seed moves on with each row, or the same hint would come again and again.
+        # Wrong keys are not pointed out until the game ends, so a hint uses only the rows that fit.
+        # The seed changes with each row, or the same hint would come again and again.
         kept = question.rows[: contradiction.row - 1]
         lost = question.rows_lost + len(history) - len(kept)
         fitting = think(question._replace(rows=kept, seed=question.seed + len(history), rows_lost=lost))

@@ -13,7 +13,7 @@ _SEMITONES = {"c": 0, "d": 2, "e": 4, "f": 5, "g": 7, "a": 9, "b": 11}
 
 
 def tune(notes: str) -> Tune:
-    """From such as `c5:2 -:1 g5:4`: a pitch or a rest, and its length in twentieths of a second."""
+    """Parses notes such as `c5:2 -:1 g5:4`: a pitch or a rest, then a length in twentieths of a second."""
     return tuple(
         (_hertz(pitch), int(beats) * _BEAT_S) for pitch, beats in (n.split(":") for n in notes.split())
     )
@@ -45,7 +45,7 @@ def _keys(keys: Keys) -> Tune:
 
 
 def of_events(events: Sequence[ev.Event], match: Match) -> Tune:
-    """The tune for what has just happened; `match` already holds it."""
+    """The tune for what has just happened; `match` already includes these events."""
     return tuple(note for event in events for note in _of_event(event, match))
 
 
@@ -64,14 +64,14 @@ def _of_event(event: ev.Event, match: Match) -> Tune:
         case ev.MatchEnded():
             fanfare = tune("g5:2 g5:2 -:1 g5:2 c6:6")
             return fanfare + (_player(match.winner) if isinstance(match.winner, int) else tune("-:2 g5:6"))
-    return _PLAIN.get(type(event), ())
+    return _FIXED_TUNES.get(type(event), ())
 
 
 def changes_seats(match: Match) -> bool:
     return bool(match.earlier) and match.earlier[-1].maker != match.game.maker
 
 
-_PLAIN: dict[type[ev.Event], Tune] = {
+_FIXED_TUNES: dict[type[ev.Event], Tune] = {
     ev.GuessSuggested: tune("a5:1 c6:1 e6:2"),
     ev.KeysAsked: TAKEN,
     ev.RowForfeited: tune("a4:3 f4:3 d4:6"),

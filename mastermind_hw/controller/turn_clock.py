@@ -1,7 +1,7 @@
 from math import ceil
 
 WARNING = 30.0
-NOTED_EVERY = 10.0  # so a power cut gives back less than this; WARNING is a multiple of it
+NOTED_EVERY = 10.0  # seconds between saves of the time left; WARNING must be a multiple of it
 
 
 class TurnClock:
@@ -13,11 +13,11 @@ class TurnClock:
 
     @property
     def runs_out_at(self) -> float | None:
-        """None while it stands."""
+        """None while the clock is stopped."""
         return None if self._since is None else self._since + self._left
 
     def left(self, now: float) -> float:
-        # Rounded, so that sums of ticks and of jumps come to the same.
+        # Rounded, so that many small time steps give the same result as one large step.
         return self._left if self._since is None else max(0.0, round(self._left - (now - self._since), 6))
 
     def run(self, now: float, running: bool) -> None:
@@ -25,7 +25,7 @@ class TurnClock:
             self._left, self._since = self.left(now), now if running else None
 
     def mark_passed(self, now: float) -> float | None:
-        """The time left to write down, once each time the clock passes a mark."""
+        """The time left to save, returned once each time the clock passes a multiple of NOTED_EVERY."""
         mark = ceil(self.left(now) / NOTED_EVERY) * NOTED_EVERY
         if not 0 < mark < self._noted:
             return None
@@ -33,6 +33,6 @@ class TurnClock:
         return mark
 
     def deadline(self) -> float | None:
-        """When it next passes a mark, or runs out."""
+        """When the time left must next be saved, or runs out."""
         end = self.runs_out_at
         return None if end is None else end - (ceil(self._noted / NOTED_EVERY) - 1) * NOTED_EVERY

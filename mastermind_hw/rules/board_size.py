@@ -1,4 +1,4 @@
-"""How large a board is. Whatever counts rows or holes takes them from here."""
+"""How large a board is. All code gets the number of rows and holes from here."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ class BoardSize:
 
     @property
     def unbroken(self) -> int:
-        """The rows that an unbroken code counts as."""
+        """How many rows an unbroken code scores."""
         return self.rows + 1
 
 

@@ -1,6 +1,6 @@
 """What can happen in a match.
 
-Events hold outcomes, never the means to work them out again, so no upgrade can change a past game.
+Events store results, such as keys and points. These are never recomputed, so no upgrade changes a past game.
 They are stored by class and field name: add fields with defaults, and rename nothing.
 """
 
@@ -38,7 +38,7 @@ class CodeLocked:
 
 @dataclass(frozen=True)
 class CodeMoved:
-    """The guess row in which codes are laid is free for guesses."""
+    """The code has been moved out of the guess row in which it was laid, so guessing can begin."""
 
     unseen: tuple[int, ...] = ()  # places that have not been seen empty, and so may still hold a code's peg
 
@@ -86,7 +86,7 @@ class RowPlayed:
 
 @dataclass(frozen=True)
 class RowTakenBack:
-    """The last row is unplayed again. With keys by hand, it waits for those."""
+    """The last row is taken back. With keys by hand, only its keys are, and it waits for new ones."""
 
 
 @dataclass(frozen=True)

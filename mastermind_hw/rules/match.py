@@ -1,4 +1,4 @@
-"""A match is a fold over its events. Nothing is decided here; see `referee`."""
+"""The state of a match, built by applying its events in order. `referee` decides which events happen."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -46,7 +46,7 @@ class Game:
     voided: bool = False
     code_moved: bool = False
     unseen: tuple[int, ...] = ()  # see `CodeMoved`
-    taken_back: bool = False  # a played row was
+    taken_back: bool = False  # whether a played row was taken back in this game
     hints: tuple[tuple[int, Pegs], ...] = field(default=(), repr=False)  # each with its row
 
     @property
@@ -58,7 +58,7 @@ class Game:
         return len(self.rows) + 1
 
     def without_secrets(self) -> "Game":
-        """No code until the reveal, and never the solver's seed."""
+        """A copy without the solver's seed, and without the code until it is revealed."""
         return replace(self, seed=0, code=self.code if self.result else None)
 
     @property
@@ -84,7 +84,7 @@ class Match:
     paused: bool = False
     over: bool = False
     closed: bool = False
-    left_paused: bool = False  # as it was closed
+    left_paused: bool = False  # whether it was paused when it was closed
     given_up: bool = False  # it was abandoned, and can no longer be taken up again
 
     @property
@@ -115,7 +115,7 @@ class Match:
     @property
     def winner(self) -> ev.Winner | None:
         decided = self.game.result.winner if self.game.result and not self.game.voided else None
-        # Worked out afresh, since some stored matches name whoever had the most points.
+        # With fixed roles, count the games: some stored matches name the player with most points instead.
         return leader_by(self.games_won) if decided and self.terms.roles == "fixed" else decided
 
     @property
@@ -130,7 +130,7 @@ class Match:
 
     @property
     def standing(self) -> Scores:
-        """What decides the match. With fixed roles only the Codemaker has points, so it is the games."""
+        """The score that decides the match: points, or with fixed roles the games won."""
         return self.games_won if self.terms.roles == "fixed" else self.scores
 
     @property
@@ -189,7 +189,8 @@ def apply(match: Match | None, event: ev.Event) -> Match:
             *rows, last = match.game.rows
             laid = last.guess if last and match.keys_by_hand else None
             return replace(
-                match, game=replace(_row_afresh(match.game), rows=tuple(rows), laid=laid, taken_back=True)
+                match,
+                game=replace(_reset_current_row(match.game), rows=tuple(rows), laid=laid, taken_back=True),
             )
     return replace(match, game=_apply_to_game(match.game, event))
 
@@ -199,9 +200,9 @@ def _apply_to_game(game: Game, event: ev.Event) -> Game:
         case ev.CodeLocked(code):
             return replace(game, code=code)
         case ev.CodeUnlocked():
-            return replace(_row_afresh(game), code=None, code_moved=False, unseen=())
+            return replace(_reset_current_row(game), code=None, code_moved=False, unseen=())
         case ev.KeysUnasked():
-            return _row_afresh(game)
+            return _reset_current_row(game)
         case ev.CodeMoved(unseen):
             return replace(game, code_moved=True, unseen=unseen)
         case ev.GuessSuggested():
@@ -223,7 +224,7 @@ def _apply_to_game(game: Game, event: ev.Event) -> Game:
     raise ValueError(f"{type(event).__name__} is not an event of a game")
 
 
-def _row_afresh(game: Game) -> Game:
+def _reset_current_row(game: Game) -> Game:
     return replace(game, suggestion=None, laid=None, counted=NO_KEYS, time_left=None, code_moved=True)
 
 

@@ -31,7 +31,7 @@ def forfeit_row(match: Match) -> list[ev.Event]:
 
 
 def take_back(match: Match) -> ev.TakingBack | None:
-    """None where nothing can be. A revealed game is voided, not taken back."""
+    """The event that undoes the last move, or None. A revealed game can only be voided."""
     rows = match.game.rows
     if match.closed:
         return ev.MatchReopened() if match.can_go_on else None
@@ -59,9 +59,9 @@ def end_game(match: Match) -> ev.GameEnded:
     rows = len(game.rows) if _broken(game) else terms.board.unbroken
     wrong_row = _first_wrong_row(game)
     if wrong_row:
-        amends = FOR_WRONG_INFORMATION if terms.scoring == "points" else 0
-        return ev.GameEnded(_to(game.breaker, amends), rows, wrong_row, None)
-    points = _to(game.maker, rows) if terms.scoring == "points" else _round_point(match, rows)
+        compensation = FOR_WRONG_INFORMATION if terms.scoring == "points" else 0
+        return ev.GameEnded(_points_for(game.breaker, compensation), rows, wrong_row, None)
+    points = _points_for(game.maker, rows) if terms.scoring == "points" else _round_point(match, rows)
     first, second = (had + earned for had, earned in zip(match.scores, points, strict=True))
     decided = game.number >= terms.games if terms.scoring == "points" else max(first, second) >= terms.target
     ended = ev.GameEnded(points, rows, None, None)
@@ -73,7 +73,7 @@ def awaits_a_move(match: Match) -> bool:
 
 
 def allows(match: Match, event: ev.Event) -> bool:
-    """Whether the event can come next in a game. It checks a report's events, which may be edited."""
+    """Whether the event can come next in a game. Used on reports, which someone may have edited."""
     board = match.terms.board
     if isinstance(event, ev.TakingBack):
         return event == take_back(match)
@@ -113,10 +113,10 @@ def _round_point(match: Match, rows: int) -> tuple[int, int]:
     game = match.game
     if game.number % 2:
         return (0, 0)
-    opener = next(past.result for past in reversed(match.earlier) if past.counts and past.result)
-    if rows == opener.rows:
+    first_of_round = next(past.result for past in reversed(match.earlier) if past.counts and past.result)
+    if rows == first_of_round.rows:
         return (0, 0)
-    return _to(game.breaker if rows < opener.rows else other(game.breaker), 1)
+    return _points_for(game.breaker if rows < first_of_round.rows else other(game.breaker), 1)
 
 
 def _first_wrong_row(game: Game) -> int | None:
@@ -136,5 +136,5 @@ def _code(game: Game) -> Pegs:
     return game.code
 
 
-def _to(player: Player, points: int) -> tuple[int, int]:
+def _points_for(player: Player, points: int) -> tuple[int, int]:
     return (points, 0) if player == 1 else (0, points)

@@ -1,3 +1,5 @@
+"""The terms of a match, and the types for pegs and players."""
+
 import unicodedata
 from dataclasses import dataclass
 from typing import Literal
@@ -16,7 +18,7 @@ def other(player: Player) -> Player:
 
 
 def person(name: str) -> str:
-    """The same for every way of typing one name."""
+    """A key for comparing names, which ignores letter case, spacing and Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -36,7 +38,7 @@ class Terms:
     keys: Literal["auto", "hand"] = "auto"
     hints: tuple[Player, ...] = ()
     level: Literal["hard", "medium", "easy"] = "hard"
-    board: BoardSize = STANDARD  # also that of every stored match which names none
+    board: BoardSize = STANDARD  # a stored match that names no board was played on this one
     undo: bool = True  # a played row may be taken back
 
     @property

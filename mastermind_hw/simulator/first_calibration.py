@@ -1,4 +1,4 @@
-"""The calibration that a simulated console starts with. It is made by the real guide."""
+"""The calibration that a simulated console starts with. The real calibration code makes it."""
 
 from contextlib import closing
 from functools import partial
@@ -15,9 +15,9 @@ from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import Rig, SimulatedClock, build_rig
 
-_REMEMBERED = 16
+_CACHE_SIZE = 16
 
-_made: dict[tuple[str, str, int, str | None], Calibration] = {}
+_cache: dict[tuple[str, str, int, str | None], Calibration] = {}
 
 
 def follow(activity: CalibrationActivity, rig: Rig, hands: SimulatedHands | None = None) -> None:
@@ -27,9 +27,9 @@ def follow(activity: CalibrationActivity, rig: Rig, hands: SimulatedHands | None
 
 
 def calibrated(settings: Settings, backend: str, seed: int, pegs: RecordedPegs | None = None) -> Calibration:
-    """The calibration of the simulated console of this seed, made on another day than it is played."""
+    """Calibrates this seed's simulated console, in another day's light than its games will have."""
     key = (settings.model_dump_json(), backend, seed, pegs.digest if pegs else None)
-    if key not in _made:
+    if key not in _cache:
         world = World(settings, seed, pegs)
         world.holes.next_day()
         store = CalibrationStore()
@@ -40,7 +40,7 @@ def calibrated(settings: Settings, backend: str, seed: int, pegs: RecordedPegs |
             why = written()(*activity.task.messages)
             with_what = f" with the pegs of {pegs.path}" if pegs else ""
             raise CheckFailed(f"The simulated console could not be calibrated{with_what}", why)
-        if len(_made) >= _REMEMBERED:
-            del _made[next(iter(_made))]
-        _made[key] = made
-    return _made[key]
+        if len(_cache) >= _CACHE_SIZE:
+            del _cache[next(iter(_cache))]
+        _cache[key] = made
+    return _cache[key]

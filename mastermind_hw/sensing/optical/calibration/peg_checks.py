@@ -1,4 +1,4 @@
-"""What can be wrong with the pegs of a calibration. Sizes are logarithms, and so about shares."""
+"""Finds missing, loose and wrong pegs in a calibration. Thresholds are log ratios: 0.05 is about 5%."""
 
 from collections.abc import Sequence
 from itertools import compress
@@ -17,21 +17,21 @@ _UNCHANGED, _WEAKENED = 0.05, 0.15
 # Loose limits, for use before this console's own scatter is known.
 _ODD_BRIGHTNESS, _ODD_TINT = 0.5, 0.18
 _ALIKE_BRIGHTNESS, _ALIKE_TINT = 0.2, 0.08
-_STILL_THERE, _GONE = 0.8, 0.25  # of what a peg did to its hole's reading
-_STRAY = 25.0  # squared standard deviations
-_LEAST_BRIGHTNESS, _LEAST_TINT = 0.025, 0.012
+_STILL_THERE, _GONE = 0.8, 0.25  # as shares of the change that the peg made to the reading
+_OUTLIER_DISTANCE = 25.0  # squared standard deviations
+_MIN_BRIGHTNESS_NOISE, _MIN_TINT_NOISE = 0.025, 0.012
 
 
 def _logs(samples: Sequence[Sample]) -> Floats:
     return np.log([sample.level for sample in samples])
 
 
-def _odd(misses: Floats) -> Flags:
+def _is_far_off(misses: Floats) -> Flags:
     brightness, tint = brightness_and_tint(misses)
     return (np.abs(brightness) > _ODD_BRIGHTNESS) | (tint > _ODD_TINT)
 
 
-def _usual(samples: Sequence[Sample]) -> dict[str, Floats]:
+def _median_by_colour(samples: Sequence[Sample]) -> dict[str, Floats]:
     colours = dict.fromkeys(sample.colour for sample in samples)
     return {name: median(_logs([sample for sample in samples if sample.colour == name])) for name in colours}
 
@@ -39,18 +39,18 @@ def _usual(samples: Sequence[Sample]) -> dict[str, Floats]:
 def unlike_the_rest(holes: Sequence[Hole], counts: Floats) -> tuple[Hole, ...]:
     """Holes of a supposedly empty board that seem to hold a peg."""
     logs = np.log(counts[:, :3])
-    return tuple(compress(holes, _odd(logs - median(logs))))
+    return tuple(compress(holes, _is_far_off(logs - median(logs))))
 
 
 def changed(holes: Sequence[Hole], counts: Floats, before: Floats) -> tuple[Hole, ...]:
-    """Holes that differ between two empty boards by more than the light does."""
+    """Holes whose empty reading has changed by more than the board's overall light explains."""
     logs = np.log(counts[:, :3] / before[:, :3])
     light = median(logs) if gaps_of(median(logs)[None])[0] < _ODD_TINT else 0
     return tuple(compress(holes, gaps_of(logs - light) > _UNCHANGED))
 
 
 def gained_or_lost_a_peg(counts: Floats, before: Floats) -> bool:
-    """Unlike `changed`, this allows for no change in the light, which a row of like pegs would pass for."""
+    """Unlike `changed`, this does not correct for the light: a row of one colour would look like that."""
     return bool((gaps_of(np.log(counts[:, :3] / before[:, :3])) > _WEAKENED).any())
 
 
@@ -65,7 +65,7 @@ def weakened(
 
 
 def light_since(counts: Floats, before: Floats) -> Floats:
-    """How the lamps have changed since the board was empty, by the holes that still look so."""
+    """How the light has changed since the board was empty, measured at the holes that still look empty."""
     logs = np.log(np.maximum(counts[:, :3], 1) / before[:, :3])
     empty = logs[gaps_of(logs) < _UNCHANGED]
     return np.exp(median(empty)) if len(empty) >= QUORUM_HOLES else np.ones(3)
@@ -79,7 +79,7 @@ def seem_swapped(holes: Sequence[Hole], counts: Floats, former: Floats) -> list[
 
 
 def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) -> tuple[Hole, ...]:
-    """Holes that have kept their peg, or lost it, against what was asked. No leak goes that far."""
+    """Holes where the wrong peg was kept or removed. The thresholds are too wide for a leak to reach."""
     contrast = when_full - 1
     left = ((levels - 1) * contrast).sum(axis=1) / (contrast**2).sum(axis=1)
     kept = [hole for hole in step.empty if left[hole.place - 1] > _STILL_THERE]
@@ -92,25 +92,27 @@ def missing(samples: Sequence[Sample]) -> tuple[Hole, ...]:
 
 def unlike_their_colour(samples: Sequence[Sample], earlier: Sequence[Sample]) -> tuple[Hole, ...]:
     peers = [sample for sample in earlier if sample.colour == samples[0].colour] or samples
-    return tuple(compress((sample.hole for sample in samples), _odd(_logs(samples) - median(_logs(peers)))))
+    return tuple(
+        compress((sample.hole for sample in samples), _is_far_off(_logs(samples) - median(_logs(peers))))
+    )
 
 
 def looks_like(samples: Sequence[Sample], earlier: Sequence[Sample]) -> str | None:
-    """The other colour that the first pegs of a new one cannot be told from."""
+    """The earlier colour, if any, that the first pegs of a new colour look the same as."""
     if not earlier or any(sample.colour == samples[0].colour for sample in earlier):
         return None
-    usual = _usual(earlier)
+    usual = _median_by_colour(earlier)
     brightness, tint = brightness_and_tint(np.array(list(usual.values())) - median(_logs(samples)))
     return next(compress(usual, (np.abs(brightness) < _ALIKE_BRIGHTNESS) & (tint < _ALIKE_TINT)), None)
 
 
 def strays(samples: Sequence[Sample]) -> list[Sample]:
-    """Pegs that lie too far from their colour by this console's own scatter: loose ones, or wrong ones."""
-    usual = _usual(samples)
+    """Outliers: pegs that read too far from their colour for this console's noise, so loose or wrong."""
+    usual = _median_by_colour(samples)
     brightness, tint = brightness_and_tint(_logs(samples) - [usual[sample.colour] for sample in samples])
-    # Medians, so that strays cannot hide each other; as standard deviations in one and two dimensions.
+    # Medians resist outliers. The divisors turn them into standard deviations, in one and two dimensions.
     middle = median(np.column_stack([np.abs(brightness), tint])) / (0.674, 1.177)
-    distances = (brightness / max(middle[0], _LEAST_BRIGHTNESS)) ** 2 + (
-        tint / max(middle[1], _LEAST_TINT)
+    distances = (brightness / max(middle[0], _MIN_BRIGHTNESS_NOISE)) ** 2 + (
+        tint / max(middle[1], _MIN_TINT_NOISE)
     ) ** 2
-    return list(compress(samples, distances > _STRAY))
+    return list(compress(samples, distances > _OUTLIER_DISTANCE))

@@ -13,9 +13,9 @@ class CalibrationStep(NamedTuple):
 
     colour: str | None  # None asks for an empty board
     holes: tuple[Hole, ...]  # for a colour, all in one row
-    # A step with holes that must be empty measures no colour, but which sensor sees what.
+    # Holes that must be empty. A step that has any checks cables or leaks, and measures no colour.
     empty: tuple[Hole, ...] = ()
-    whole_row: bool = False  # `holes` and `empty` together are one
+    whole_row: bool = False  # `holes` and `empty` together make up a whole row
 
     @property
     def thins_out(self) -> bool:
@@ -43,7 +43,7 @@ def steps_for(
     settings: Settings, hole: Hole | None = None, colour: str | None = None
 ) -> list[CalibrationStep]:
     """A row of one colour at a time, until every row has had two colours and every colour two rows."""
-    # White first: if anything is too bright for the sensors, that shows before the work is done.
+    # White first: it is the brightest, so an exposure that is too long is found at the start.
     colours = sorted(settings.colours, key=lambda name: name != "white")
     rows = settings.sensors.fitted_rows
     turns: list[tuple[int, str]] = []
@@ -58,7 +58,7 @@ def steps_for(
 
 
 def with_leak_steps(steps: list[CalibrationStep]) -> list[CalibrationStep]:
-    """After each row's last pegs, some are taken out again. That shows its leaks, and places no more pegs."""
+    """Adds a step after each row's last filling, in which some pegs are taken out to measure leaks."""
     last = {step.holes[0].row: at for at, step in enumerate(steps)}.values()
     planned = []
     for at, step in enumerate(steps):

@@ -14,13 +14,13 @@ from mastermind_hw.sensing.optical.palette import Indices, Palette, scatter
 from mastermind_hw.settings.schema import Settings
 
 FORMAT = 1  # of `Calibration.stored_form`
-# A few pegs of each colour, placed with care, understate what a year of games will bring.
-_CAUTION = 1.5
-_FLOOR = scatter(0.025, 0.012)
+# The measured noise is widened: a few carefully placed pegs vary less than pegs in real games.
+_NOISE_MARGIN = 1.5
+_NOISE_FLOOR = scatter(0.025, 0.012)
 
 
 class Build(NamedTuple):
-    """What a calibration holds good for."""
+    """The settings that a calibration depends on. If any changes, a new calibration is needed."""
 
     colours: tuple[str, ...]
     rows: tuple[int, ...]
@@ -41,12 +41,12 @@ class Sample(NamedTuple):
 
     hole: Hole
     colour: str
-    level: tuple[float, ...]  # red, green and blue, as shares of the empty hole's; so no drift is in them
+    level: tuple[float, ...]  # red, green and blue, divided by the empty reading, which cancels drift
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """What a calibration measured. All else is worked out from that, so an upgrade may do it better."""
+    """A calibration's measurements. Only these are stored, so a later version can fit them better."""
 
     build: Build
     exposure: int
@@ -60,7 +60,7 @@ class Calibration:
         return self.build == Build.of(settings)
 
     def stored_form(self) -> dict[str, object]:
-        """As a calibration's file, and a recording, have it."""
+        """The data that is written to the calibration file and to recordings."""
         return {
             "version": FORMAT,
             **self.build._asdict(),
@@ -73,7 +73,7 @@ class Calibration:
 
     @cached_property
     def empty_counts(self) -> Floats:
-        """For every slot; 1 where there is no sensor."""
+        """Each slot's empty reading; 1 where there is no sensor."""
         counts = np.ones((HOLE_COUNT, 4))
         for hole, empty in self.empties:
             counts[hole.slot] = empty
@@ -81,7 +81,7 @@ class Calibration:
 
     @cached_property
     def sound_empties(self) -> Floats:
-        """As `empty_counts`, with the weakened holes as they were before."""
+        """Like `empty_counts`, but each weakened hole has the reading that it gave before it dimmed."""
         counts = self.empty_counts.copy()
         for hole, level in self.weakened:
             counts[hole.slot, :3] *= level
@@ -89,7 +89,7 @@ class Calibration:
 
     @cached_property
     def leak_table(self) -> Floats:
-        """For every row, as `sensing.leak` takes it."""
+        """The leak across each gap of each row, in the form that `sensing.optical.leak` uses."""
         table = np.zeros((CODE_ROW, PLACES - 1))
         for hole, share in self.leaks:
             table[hole.row - 1, hole.place - 1] = share
@@ -110,7 +110,7 @@ class Calibration:
         """The colours, and last the empty hole."""
         labels = (*self.build.colours, EMPTY)
         means = np.vstack([self.fit.means, np.zeros(3)])
-        spreads = np.tile(_CAUTION * self.fit.spread + _FLOOR, (len(labels), 1, 1))
+        spreads = np.tile(_NOISE_MARGIN * self.fit.spread + _NOISE_FLOOR, (len(labels), 1, 1))
         return Palette(labels, means, spreads, len(labels) - 1)
 
     def levelled(self, slots: Indices, logs: Floats) -> Floats:

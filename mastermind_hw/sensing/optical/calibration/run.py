@@ -1,3 +1,5 @@
+"""The steps of one calibration: what each measures, and when it must be done again."""
+
 from collections.abc import Collection, Hashable, Iterable
 from itertools import compress
 from typing import NamedTuple
@@ -17,7 +19,7 @@ from mastermind_hw.sensing.optical.leak import MOST_LEAK, leaks_in, unmixed
 from mastermind_hw.sensing.optical.tracker import Tracked
 from mastermind_hw.settings.schema import Settings
 
-# For a white peg at the most sensitive sensor, on a bright day.
+# The brightest reading to expect, as a multiple of an empty hole's: a white peg at the most sensitive sensor.
 _PEAK_OVER_EMPTY = {"side": 3.6, "below": 12.0}
 _FEWEST_COUNTS = 10  # in a channel of an empty hole
 
@@ -37,7 +39,7 @@ class _Placement(NamedTuple):
 
 
 def objection(message_id: str, holes: Iterable[Hole], **values: Hashable) -> Objection | None:
-    """None if no hole is at fault."""
+    """An objection to these holes, or None if there are none."""
     holes = tuple(holes)
     return Objection((Message(message_id, holes=holes, **values),), holes) if holes else None
 
@@ -57,10 +59,10 @@ def check_redo(settings: Settings, former: Calibration | None, hole: Hole | None
 
 
 class CalibrationRun:
-    """The steps of one calibration, and what has been measured so far. Knows neither buttons nor time.
+    """The steps of one calibration, and what has been measured so far. It handles no buttons and no time.
 
-    A code may be left in the `concealed` holes, or be put back too soon. So no step objects to them, and no
-    objection to another hole rests on them. If they ever held something else, there is no result.
+    The `concealed` holes may still hold a secret code, so no objection may depend on what they read.
+    If they ever hold something other than what was asked, the calibration ends without a result.
     """
 
     def __init__(
@@ -75,7 +77,7 @@ class CalibrationRun:
         self._build, self._board = Build.of(settings), settings.board.size
         self._clearing = CalibrationStep(None, settings.sensors.fitted_holes)
         self.concealed = settings.layout.code_holes if concealed else ()
-        self._open_holes = tuple(hole for hole in self._clearing.holes if hole not in self.concealed)
+        self._visible_holes = tuple(hole for hole in self._clearing.holes if hole not in self.concealed)
         self._plan = steps_for(settings, hole, colour)
         partly = former if hole or colour else None
         same_holes = former and (former.build.rows, former.build.holes) == (
@@ -86,8 +88,8 @@ class CalibrationRun:
         self._kept_leaks = partly.leak_table if partly else np.zeros((CODE_ROW, PLACES - 1))
         self._measures_leaks = not partly
         self._kept = [s for s in partly.samples if s.hole != hole and s.colour != colour] if partly else []
-        # How long the search for an exposure takes would tell how bright a code is.
-        self._keeps_exposure = not self._open_holes and self._former is not None
+        # If every hole is concealed, keep the old exposure: the time to find one would reveal the pegs.
+        self._keeps_exposure = not self._visible_holes and self._former is not None
         self.exposure = former.exposure if former and (partly or self._keeps_exposure) else EXPOSURES - 1
         self._begin()
 
@@ -102,7 +104,7 @@ class CalibrationRun:
         self._empties = np.ones((HOLE_COUNT, 4))
         self._full_row = np.ones((self._board.holes, 3))  # the levels of the row that was filled last
         self._thinned_rows: dict[int, Floats] = {}  # their counts, in the light of the first step
-        self._asked_again = self._spoilt = False
+        self._asked_again = self._concealed_step_failed = False
 
     @property
     def step(self) -> CalibrationStep:
@@ -110,8 +112,8 @@ class CalibrationRun:
 
     @property
     def measured(self) -> Calibration | None:
-        """After the last step. None if concealed holes did not hold what was asked."""
-        if self._spoilt:
+        """The result, after the last step. None if concealed holes did not hold what was asked."""
+        if self._concealed_step_failed:
             return None
         samples = (*self._kept, *self._samples)
         if self.concealed and any(stray.hole in self.concealed for stray in peg_checks.strays(samples)):
@@ -133,7 +135,7 @@ class CalibrationRun:
         return peg_checks.weakened(holes, self._empties[slots], self._former.sound_empties[slots])
 
     def offer(self, tracked: Tracked, insisted: bool) -> Objection | None:
-        """The step's holes are settled. Without an objection, either it is done or `exposure` has changed."""
+        """Measures the step from settled readings. None means that it is done, or `exposure` has changed."""
         holes = self.step.holes + self.step.empty
         concealed = tuple(hole for hole in holes if hole in self.concealed)
         in_view = tuple(hole for hole in holes if hole not in self.concealed)
@@ -147,7 +149,7 @@ class CalibrationRun:
         if in_view and (found := self._take(in_view, tracked, insisted)):
             return found
         if concealed and self._take(concealed, tracked, insisted=False):
-            self._spoilt = True
+            self._concealed_step_failed = True
         self.done += 1
         self._ask_again_for_strays()
         return None
@@ -156,8 +158,8 @@ class CalibrationRun:
         slots = [hole.slot for hole in holes]
         peaks, steady = tracked.counts[slots].max(axis=1), tracked.steady[slots].max(axis=1)
         # At the start one forgotten peg must not decide the exposure.
-        foreseen = (_PEAK_OVER_EMPTY[self._build.view] - 1) * median(steady) + median(peaks)
-        return bool((peaks.max() if self.done else foreseen) >= tracked.saturation)
+        expected_peak = (_PEAK_OVER_EMPTY[self._build.view] - 1) * median(steady) + median(peaks)
+        return bool((peaks.max() if self.done else expected_peak) >= tracked.saturation)
 
     def _take(self, holes: tuple[Hole, ...], tracked: Tracked, insisted: bool) -> Objection | None:
         colour, slots = self.step.colour, [hole.slot for hole in holes]
@@ -187,7 +189,7 @@ class CalibrationRun:
         if odd and not insisted:
             return objection("calibration.peg-in-the-way", odd)
         if self.done:
-            # These are said to be empty now, so they held a peg at the start.
+            # The user insists that these holes are empty now, so their first reading was of a peg.
             for hole in odd:
                 self._empties[hole.slot] = steady[holes.index(hole)]
         else:
@@ -197,9 +199,9 @@ class CalibrationRun:
         return None
 
     def _ask_about_cables(self, steady: Floats) -> None:
-        """A row of one colour would hide a swap within it. The map may have been mended, so a peg decides."""
+        """Adds a one-peg step for each pair of cables that seems swapped: a row of one colour hides that."""
         if self._former:
-            holes, colour = self._open_holes, self._plan[0].colour
+            holes, colour = self._visible_holes, self._plan[0].colour
             pairs = peg_checks.seem_swapped(
                 holes, steady, self._former.empty_counts[[hole.slot for hole in holes]]
             )
@@ -211,7 +213,7 @@ class CalibrationRun:
         return objection("calibration.other-hole", holes) if without > with_peg else None
 
     def _levels(self, steady: Floats) -> Floats:
-        """Of the step's whole row."""
+        """The readings of the step's whole row, divided by its empty readings."""
         row = slots_of(self.step.holes[0].row, self._board)
         levels: Floats = steady[row, :3] / self._empties[row, :3]
         return levels
@@ -220,7 +222,7 @@ class CalibrationRun:
         row, levels = self.step.holes[0].row, self._levels(steady)
         if wrong := peg_checks.not_thinned_out(self.step, levels, self._full_row):
             return objection("calibration.not-as-asked", wrong)
-        others = [hole.slot for hole in self._open_holes if hole.row != row]
+        others = [hole.slot for hole in self._visible_holes if hole.row != row]
         light = peg_checks.light_since(steady[others], self._empties[others])
         self._thinned_rows[row] = steady[slots_of(row, self._board), :3] / light
         return None
@@ -233,7 +235,7 @@ class CalibrationRun:
 
     @property
     def _samples(self) -> list[Sample]:
-        """Worked out anew each time, as leaks are, since the last step may mend an empty reading."""
+        """Not cached, because the last step may correct an empty reading."""
         return [self._sample(placement) for placement in self._placements]
 
     @property
@@ -243,7 +245,7 @@ class CalibrationRun:
     def _sample(self, placement: _Placement) -> Sample:
         hole, colour, counts, row_is_full = placement
         levels = counts / self._empties[slots_of(hole.row, self._board), :3]
-        if not row_is_full:  # in a full row, each peg gets from its neighbours what it gives them
+        if not row_is_full:  # in a row of one colour, the leaks cancel out
             levels = unmixed(levels, np.minimum(self._leaks(hole.row), MOST_LEAK)[None])
         return Sample(hole, colour, tuple(np.maximum(levels[hole.place - 1], 1e-3).tolist()))
 
@@ -257,7 +259,7 @@ class CalibrationRun:
             earlier = self._samples_in_view if in_view else self._kept + self._samples
             if absent := peg_checks.missing(new):
                 return objection("calibration.no-peg", absent)
-            # A peg that is asked for again is not held to the earlier ones, which may be the wrong ones.
+            # A peg that is asked for again is not compared with earlier ones, which may be wrong.
             if not self._asked_again and (odd := peg_checks.unlike_their_colour(new, earlier)):
                 return objection("calibration.loose-or-other", odd, colour=colour)
             if in_view and (other := peg_checks.looks_like(new, earlier)):
@@ -266,7 +268,7 @@ class CalibrationRun:
         return None
 
     def _ask_again_for_strays(self) -> None:
-        """Only once: if a peg reads oddly twice, the cause is its hole, and the reading is kept."""
+        """Asks again for pegs that read oddly, but only once: a second odd reading is due to the hole."""
         if self._asked_again or self.done != len(self.steps) - 1:
             return
         self._asked_again = True

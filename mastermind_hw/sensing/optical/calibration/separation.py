@@ -13,12 +13,12 @@ from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.drift import EMPTY_WITHIN_BY_VIEW, gaps_of
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
 
-# Distances are in standard deviations of the palette, which are already cautious.
+# Distances are in standard deviations of the palette, which already include a safety margin.
 TOO_CLOSE = 5.0
 COMFORTABLE = 7.0
 _MOST_PAIRS_NAMED, _MOST_GAPS_NAMED = 3, 4
 _BARELY_IN = 0.2
-_CLEAR_OF_EMPTY = 1.7  # times what passes for empty: a peg that is barely in must move the reading so far
+_CLEAR_OF_EMPTY = 1.7  # a peg that is barely in must move the reading by this many times the empty tolerance
 
 
 class Pair(NamedTuple):
@@ -34,7 +34,7 @@ class Pair(NamedTuple):
 
 
 def pairs_of(calibration: Calibration) -> list[Pair]:
-    """Every two symbols, the closest first."""
+    """Every pair of symbols, the closest first."""
     colours, apart = calibration.build.colours, calibration.palette.apart()
     pairs = [
         Pair(float(apart[a, b]), colours[a], colours[b]) for a, b in combinations(range(len(colours)), 2)

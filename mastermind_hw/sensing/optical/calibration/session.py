@@ -1,4 +1,4 @@
-"""A calibration as time passes: it waits for each step's holes to settle, and judges the whole at the end."""
+"""Runs a calibration: waits for each step's readings to settle, and gives the verdict at the end."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from mastermind_hw.sensing.optical.tracker import Tracked
 from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 
-_LONGEST_WAIT_S = 3.0  # for a step's holes to lie still
+_LONGEST_WAIT_S = 3.0  # for a step's readings to settle
 
 
 class _Measuring(NamedTuple):
@@ -86,18 +86,18 @@ class OpticalCalibration:
             return
         holes, exposure = run.step.holes + run.step.empty, run.exposure
         dead = [hole for hole in holes if tracked.seen[hole.slot] is Unclear.DEAD]
-        restless = {
+        unsettled = {
             hole
             for hole in holes
             if tracked.seen[hole.slot] is Unclear.MOVING or tracked.read_at(hole) < measuring.since
         }
-        if restless and not dead and now < measuring.until:
+        if unsettled and not dead and now < measuring.until:
             return
-        if not restless.isdisjoint(run.concealed):
-            restless.update(run.concealed)
+        if not unsettled.isdisjoint(run.concealed):
+            unsettled.update(run.concealed)
         found = (
             objection("calibration.no-answer", dead)
-            or objection("calibration.not-steady", sorted(restless))
+            or objection("calibration.not-steady", sorted(unsettled))
             or run.offer(tracked, measuring.insisted)
         )
         if not found and run.exposure != exposure:
@@ -110,7 +110,7 @@ class OpticalCalibration:
     def _judge(self, measured: Calibration | None) -> Verdict:
         verdict = verdict_on(measured) if measured else Verdict((Message("calibration.code-in-the-way"),))
         if measured and verdict.accepted:
-            # It is on the disk before anything says that it is good.
+            # Save first, so that a power cut cannot lose a calibration that was announced as good.
             self._accepted = measured
             return verdict._replace(saved=self._store.save(measured))
         if measured:

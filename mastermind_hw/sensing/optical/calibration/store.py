@@ -3,7 +3,7 @@ from mastermind_hw.sensing.optical.calibration.result import Calibration
 
 
 class CalibrationStore:
-    """Holds a calibration. This one does so only as long as the program runs; see `CalibrationFile`."""
+    """Keeps a calibration in memory. `CalibrationFile` keeps it on disk."""
 
     # The source of pegs sets these two, for the page's charts.
     in_use: Calibration | None = None
@@ -17,19 +17,19 @@ class CalibrationStore:
         return self._calibration
 
     def save(self, calibration: Calibration) -> bool:
-        """False if it could not be kept; the former one then stays. A new one ends every doubt."""
+        """Replaces the calibration and clears all doubts. False if that failed, and the old one stays."""
         self._calibration, self._doubts = calibration, ()
         return True
 
     def show_refused(self, measured: Calibration) -> bool:
-        """Leave a picture of why a calibration was refused; False if there is none."""
+        """Saves a chart of why a calibration was refused. False if no chart was saved."""
         return False
 
     def forget(self) -> None:
         self._calibration = None
 
     def load_doubts(self) -> tuple[Doubt, ...]:
-        """They outlast a power cut, because a peg that went in meanwhile may hide what was wrong."""
+        """Doubts are kept across a power cut, because a peg inserted meanwhile could hide the fault."""
         return self._doubts
 
     def save_doubts(self, doubts: tuple[Doubt, ...]) -> None:
