@@ -280,12 +280,14 @@ class GameLoop(Activity):
         controls = self.view.controls
         return self._controller.busy or controls.is_pressing or (self._guide is not None and controls.judging)
 
-    def has_settled(self, since: float) -> bool:
-        """Whether every hole that answers is at rest, and has been read since then."""
+    @property
+    def pegs_are_moving(self) -> bool:
+        return Unclear.MOVING in self._source.sight.seen.values()
+
+    def has_read_every_hole(self, since: float) -> bool:
+        """Holes whose sensors do not answer are left out."""
         sight = self._source.sight
-        return Unclear.MOVING not in sight.seen.values() and all(
-            seen is Unclear.DEAD or sight.read_at(hole) >= since for hole, seen in sight.seen.items()
-        )
+        return all(sight.read_at(hole) >= since or seen is Unclear.DEAD for hole, seen in sight.seen.items())
 
     def deadline(self) -> float | None:
         return self._controller.deadline()

@@ -47,6 +47,14 @@ class Layout:
         """Those that players lay pegs in, the code's last."""
         return tuple(sorted({*range(1, self.size.rows + 1), self.code_row}))
 
-    def rows_sharing(self, game_row: int) -> list[int]:
+    @cached_property
+    def _game_rows_in(self) -> dict[int, tuple[int, ...]]:
+        """For each physical row, the game's rows that are laid in it."""
+        return {
+            physical: tuple(row for row in self.game_rows if self.physical_row(row) == physical)
+            for physical in self.sensed_rows
+        }
+
+    def rows_sharing(self, game_row: int) -> tuple[int, ...]:
         """The game's rows that are laid in the same holes as this one, itself included."""
-        return [row for row in self.game_rows if self.physical_row(row) == self.physical_row(game_row)]
+        return self._game_rows_in[self.physical_row(game_row)]

@@ -1,6 +1,7 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -147,7 +148,7 @@ class Controller:
             self._void_once_released()
         if (due := self._abandon_at()) and now >= due:
             self._record(self.play.abandon(now))
-        if (due := self._remind_at()) and now >= due - 1e-6:
+        if self._remind_at(until=now):
             self.play.remind(now)
 
     def _look(self, sight: Sight) -> set[Hole]:
@@ -459,9 +460,9 @@ class Controller:
             return self._touched + 60 * self._settings.hallway.abandon_minutes
         return None
 
-    def _remind_at(self) -> float | None:
+    def _remind_at(self, until: float = inf) -> float | None:
         free = self._sensing and not self._feedback.refusal
-        return self._play.reminder_due(self._touched) if self._play and free else None
+        return self._play.reminder_due(self._touched, until) if self._play and free else None
 
     def _asleep(self) -> bool:
         unattended = 0 < 60 * self._settings.idle.minutes <= self.now - self._touched

@@ -179,10 +179,10 @@ class MatchPlay:
 
     # New players take the preview for the answer, and wait.
 
-    def reminder_due(self, touched_at: float) -> float | None:
-        """One for each row."""
-        waits = self._reminded_at is None and self._waits_for_ok()
-        return max(touched_at, self._since) + REMIND_AFTER_S if waits else None
+    def reminder_due(self, touched_at: float, until: float) -> float | None:
+        """When the players will be reminded to press ok, if that is by `until`. Once for each row."""
+        due = max(touched_at, self._since) + REMIND_AFTER_S
+        return due if due - 1e-6 <= until and self._reminded_at is None and self._waits_for_ok() else None
 
     def remind(self, now: float) -> None:
         self._reminded_at = now

@@ -32,6 +32,8 @@ class PegState:
         moved = set()
         for hole, before in self._settled.items():
             held = self._seen[hole]
+            if held == before and isinstance(held, str) and hole not in self._unclear_since:
+                continue  # as for most holes, nothing has happened
             if held is Unclear.HIDDEN:
                 self._unclear_since[hole] = inf  # its time begins once it is in view
             elif not isinstance(held, str):
@@ -75,7 +77,7 @@ class PegState:
 
     def stuck(self, row: int, now: float) -> tuple[int, ...]:
         """The places that are dead or concealed, or that have long not been read clearly."""
-        if not self._unclear_since:
+        if self._unclear_since.keys().isdisjoint(self._holes[row]):
             return ()
         return tuple(
             hole.place

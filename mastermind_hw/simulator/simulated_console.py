@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import replace
 from datetime import time
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,7 @@ from mastermind_hw.app.thinkers import BackgroundThinker, Thinker
 from mastermind_hw.app.ticker import Activity, Ticker
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import slots_of
-from mastermind_hw.board.inputs import Inputs
+from mastermind_hw.board.inputs import Inputs, Readings
 from mastermind_hw.board.protocols import Board
 from mastermind_hw.sensing.source import PegSource
 from mastermind_hw.settings.colours import as_hex
@@ -60,9 +59,10 @@ class _SkippingBoard:
 
     def read(self, now: float) -> Inputs:
         inputs, skipped = self._board.read(self._world.now), now - self._world.now
-        readings = replace(inputs.readings, began=inputs.readings.began + skipped)
+        # This runs at every tick, and `dataclasses.replace` takes twice as long.
+        readings = Readings(**vars(inputs.readings) | {"began": inputs.readings.began + skipped})
         edges = tuple(edge._replace(at=edge.at + skipped) for edge in inputs.edges)
-        return replace(inputs, readings=readings, edges=edges)
+        return Inputs(**vars(inputs) | {"readings": readings, "edges": edges})
 
     def show(self, frame: Frame, now: float) -> None:
         self._board.show(frame, self._world.now)

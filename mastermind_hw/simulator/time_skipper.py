@@ -13,12 +13,13 @@ class TimeSkipper:
 
     def __init__(self, console: SimulatedConsole, jumps: bool = True) -> None:
         self._console, self._jumps = console, jumps
-        self._stirred_at = self._watch_until = 0.0
+        self._unread_since: float | None = 0.0  # when the world changed, until every hole has been read again
+        self._watch_until = 0.0
 
     def stir(self, watch: float = 0.0) -> None:
         """The world has changed. `watch` is how long the console may take to notice, if it is not a peg."""
         now = self._console.now
-        self._stirred_at, self._watch_until = now, max(self._watch_until, now + watch)
+        self._unread_since, self._watch_until = now, max(self._watch_until, now + watch)
 
     def start_up(self) -> None:
         """Until the board has been read."""
@@ -47,4 +48,8 @@ class TimeSkipper:
         view = console.loop.view
         if view.status.alert and view.status.alert.notice == "link-lost":
             return True
-        return console.loop.has_settled(self._stirred_at)
+        if console.loop.pegs_are_moving:
+            return False
+        if self._unread_since is not None and console.loop.has_read_every_hole(self._unread_since):
+            self._unread_since = None
+        return self._unread_since is None

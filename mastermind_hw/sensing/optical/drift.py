@@ -74,7 +74,7 @@ class Drift:
             memory.rough,
         )
 
-    def removed(self, slots: Indices, logs: Floats) -> Floats:
+    def removed(self, slots: Indices | slice, logs: Floats) -> Floats:
         steadied: Floats = logs - self.board - self.holes[slots]
         return steadied
 

@@ -47,7 +47,7 @@ class HoleReader:
         """These, and the holes that their light leaks into."""
         return holes if self._unmixing is None else holes.reshape(-1, PLACES).any(axis=1).repeat(PLACES)
 
-    def steadied(self, slots: Indices, counts: Floats | None = None) -> Floats:
+    def steadied(self, slots: Indices | slice, counts: Floats | None = None) -> Floats:
         """Log levels with leaks and drift taken out: 0 for an empty hole. `counts` is another whole board."""
         return self.drift.removed(slots, (self._logs if counts is None else self._logs_of(counts))[slots])
 

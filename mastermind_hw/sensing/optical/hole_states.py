@@ -1,6 +1,6 @@
 """What a hole can be, and what takes it from one state to the next."""
 
-from enum import IntEnum, IntFlag, auto
+from enum import IntFlag, auto
 
 import numpy as np
 
@@ -8,15 +8,15 @@ from mastermind_hw.board.inputs import Flags
 from mastermind_hw.sensing.optical.palette import Indices
 
 
-class HoleState(IntEnum):
-    """What is believed of one hole."""
+class HoleState:
+    """The states of one hole. They are plain integers: NumPy compares with an enum several times slower."""
 
     DEAD = 0  # its sensor does not answer
-    MOVING = auto()  # not at rest, or not yet read
-    PEG = auto()
-    EMPTY = auto()
-    UNSURE = auto()  # at rest, and clearly no one symbol
-    SEEMS_EMPTY = auto()  # shown as unsure, until a lamp-off reading bears it out
+    MOVING = 1  # not at rest, or not yet read
+    PEG = 2
+    EMPTY = 3
+    UNSURE = 4  # at rest, and clearly no one symbol
+    SEEMS_EMPTY = 5  # shown as unsure, until a lamp-off reading bears it out
 
 
 class HoleEvent(IntFlag):
@@ -36,12 +36,13 @@ class HoleEvent(IntFlag):
 _S, _E = HoleState, HoleEvent
 _AT_REST = (_S.PEG, _S.EMPTY, _S.UNSURE, _S.SEEMS_EMPTY)
 _LANDING = (_S.MOVING, _S.DEAD)
+_ANY = (*_LANDING, *_AT_REST)
 # The first line that fits counts. Where none does, the hole stays as it is.
 # fmt: off
-TRANSITIONS: tuple[tuple[tuple[HoleState, ...], HoleEvent, HoleState], ...] = (
+TRANSITIONS: tuple[tuple[tuple[int, ...], HoleEvent, int], ...] = (
     # from                        on                      to
-    (tuple(_S),                   _E.SILENT,              _S.DEAD),
-    (tuple(_S),                   _E.STIRRING,            _S.MOVING),
+    (_ANY,                        _E.SILENT,              _S.DEAD),
+    (_ANY,                        _E.STIRRING,            _S.MOVING),
     (_AT_REST,                    _E.READS_OTHERWISE,     _S.MOVING),
     ((_S.EMPTY,),                 _E.MAY_HIDE_A_PEG,      _S.MOVING),
     (_LANDING,                    _E.READS_PEG,           _S.PEG),
@@ -55,7 +56,7 @@ TRANSITIONS: tuple[tuple[tuple[HoleState, ...], HoleEvent, HoleState], ...] = (
 
 def _as_array() -> Indices:
     events = np.arange(1 << len(HoleEvent))
-    table = np.repeat(np.arange(len(HoleState))[:, None], len(events), axis=1)
+    table = np.repeat(np.arange(len(_ANY))[:, None], len(events), axis=1)
     for sources, event, goal in reversed(TRANSITIONS):
         table[np.ix_(np.array(sources), np.flatnonzero(events & event))] = goal
     return table
@@ -66,6 +67,6 @@ _NEXT = _as_array()
 
 def next_states(states: Indices, events: dict[HoleEvent, Flags]) -> Indices:
     """For the whole board at once."""
-    happened = np.array([event.value for event in events]) @ np.array(list(events.values()))
+    happened = np.fromiter(events, np.intp) @ np.array(list(events.values()))
     following: Indices = _NEXT[states, happened]
     return following

@@ -73,7 +73,7 @@ class HoleWatch:
         if self.reader:
             changed = self.reader.with_neighbours(changed)
         due = (changed | landing | (states == HoleState.SEEMS_EMPTY)) & ~stirring & ~settling.dead
-        if not due.any():
+        if not np.count_nonzero(due):
             self._advance(now, states, {HoleEvent.STIRRING: stirring})
             return
         labels = self._read(due)
@@ -121,7 +121,7 @@ class HoleWatch:
 
     def _by_old_light(self, now: float, empty: Flags, states: Indices) -> Flags:
         """A loose peg and a change in the room's light can add up to something near the backdrop."""
-        if not empty.any():
+        if not np.count_nonzero(empty):
             return _NONE
         suspect = self.sureness < PLAINLY_EMPTY
         if not self.settling.switched:
@@ -141,9 +141,10 @@ class HoleWatch:
 
     def _advance(self, now: float, states: Indices, events: dict[HoleEvent, Flags]) -> None:
         following = next_states(states, events | {HoleEvent.SILENT: self.settling.dead})
-        if (landed := (following != states) & (following > HoleState.MOVING)).any() and self.reader:
+        landed = (following != states) & (following > HoleState.MOVING)
+        if np.count_nonzero(landed) and self.reader:
             believed = np.where(following == HoleState.SEEMS_EMPTY, REFUSED, self.labels)
-            self.reader.anchor(now, np.flatnonzero(landed), believed[landed])
+            self.reader.anchor(now, landed.nonzero()[0], believed[landed])
             self._suspect_since[landed & (following != HoleState.SEEMS_EMPTY)] = np.inf
             if (unsure := landed & (following == HoleState.UNSURE)).any():
                 # The room's light, or the lamps', may have changed unseen.
@@ -156,7 +157,7 @@ class HoleWatch:
                 self.crowd.last_at = now
             self.states = following
         moving = following == HoleState.MOVING
-        self._pending = bool(moving.any() or (following == HoleState.SEEMS_EMPTY).any())
+        self._pending = bool(np.count_nonzero(moving | (following == HoleState.SEEMS_EMPTY)))
         self._lamps.stir(now, moving)
 
     def _is_crowded(self) -> bool:
@@ -173,7 +174,7 @@ class HoleWatch:
     def _read(self, due: Flags) -> Indices:
         self._look()
         if self.reader:
-            slots = np.flatnonzero(due)
+            (slots,) = due.nonzero()
             self.labels, self.sureness = self.labels.copy(), self.sureness.copy()
             self.labels[slots], self.sureness[slots] = self.reader.read(slots, self.settling.clipped()[slots])
         return self.labels

@@ -128,6 +128,7 @@ class LampSchedule:
             self.want_dark(now)
         live, on = attention.live_row, []
         proving = owes_proof(now, attention, settling, settling.dark_at)
+        any_unpaired = np.count_nonzero(settling.unpaired)
         for circuit, lamps in enumerate(self._lamps):
             holes = settling.alive[circuit]
             need = LampNeed.FLASHES if circuit or attention.asleep else LampNeed.STEADY
@@ -140,7 +141,7 @@ class LampSchedule:
                     self._dark_wanted[circuit] = NEVER
                 elif blind or oldest == NEVER or need is not LampNeed.LIGHT:
                     need = LampNeed.DARK
-            if len(unpaired := holes[settling.unpaired[holes]]):
+            if any_unpaired and len(unpaired := holes[settling.unpaired[holes]]):
                 last_was_lit = settling.lit_at[unpaired] > settling.dark_at[unpaired]
                 awaited = ~last_was_lit | settling.moving[unpaired] if lamps.on else last_was_lit
                 need = lamps.alternate(now, bool(awaited.any()))

@@ -1,3 +1,5 @@
+from math import nextafter
+
 import numpy as np
 
 from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, KEY_COUNT, slots_of
@@ -9,6 +11,7 @@ NEVER = -1e18
 _UNCHANGED = 0.006
 _AT_REST = 0.025
 _NUDGED = 0.08  # an LED beside the hole, or a shadow; the hole stays settled if it still reads the same
+_SHARES = np.array([_UNCHANGED, _AT_REST, _NUDGED])[:, None, None]
 NOISE_COUNTS = 3.0
 CLEAR_IS_LARGER = np.array([1.0, 1.0, 1.0, 3.0])
 
@@ -17,7 +20,8 @@ IN_A_GUESS = np.arange(HOLE_COUNT) < KEY_COUNT
 _GUESS_STILL_S, _CODE_STILL_S = 0.02, 0.09
 
 
-def beyond(gaps: Floats, limits: Floats) -> Flags:
+def beyond(gaps: Floats, limits: Floats | float) -> Flags:
+    """The holes in which any of the four channels is over its limit."""
     # Four flags make one 32-bit word, which is much quicker to test than a row is to reduce.
     over: Flags = np.greater(gaps, limits, order="C").view(np.uint32)[:, 0] != 0
     return over
@@ -43,6 +47,7 @@ class Settling:
         self._dark_stands_alone = np.zeros(HOLE_COUNT, dtype=np.bool_)
         self._still_since = np.full(HOLE_COUNT, NEVER)
         self._unchanged = self._scale = np.zeros((HOLE_COUNT, 4))
+        _, self._at_rest, self._nudged = self._within(_SHARES)
         self.set_dead(dead)
 
     def set_dead(self, dead: Flags) -> None:
@@ -65,8 +70,8 @@ class Settling:
         if not np.count_nonzero(stirred):
             return darker
         stirred &= ~self.dead
-        restless = stirred & (beyond(gaps, self._within(_AT_REST)) | (self._still_since == NEVER))
-        jumped = restless & (self.moving | beyond(gaps, self._within(_NUDGED)))
+        restless = stirred & (beyond(gaps, self._at_rest) | (self._still_since == NEVER))
+        jumped = restless & (self.moving | beyond(gaps, self._nudged))
         np.copyto(self._still_since, readings.began, where=restless)
         rested = (
             stirred & ~jumped & (~self.moving | (readings.began - self._still_since >= self._rests_after))
@@ -75,16 +80,16 @@ class Settling:
         np.copyto(self.counts, readings.counts, where=(jumped | rested)[:, None])
         red, green, blue, _ = self.counts.T
         self._scale = np.maximum(np.maximum(red, green), blue)[:, None]
-        self._unchanged = self._within(_UNCHANGED)
+        self._unchanged, self._at_rest, self._nudged = self._within(_SHARES)
         return stirred if darker is None else stirred | darker
 
     def clipped(self) -> Flags:
-        clipped: Flags = self.counts.max(axis=1) >= self.saturation
-        return clipped
+        """The holes in which a channel has reached saturation."""
+        return beyond(self.counts, nextafter(self.saturation, 0))
 
     def same_as(self, counts: Floats) -> Flags:
         """Where the lamp-on reading does not differ from these by more than a hole at rest does."""
-        return ~beyond(np.abs(self.counts - counts), self._within(_AT_REST))
+        return ~beyond(np.abs(self.counts - counts), self._at_rest)
 
     def still_for(self) -> Floats:
         seconds: Floats = self.lit_at - self._still_since
@@ -95,7 +100,7 @@ class Settling:
         self.moving = self.moving | holes
         np.copyto(self._still_since, self.lit_at, where=holes & (self._still_since != NEVER))
 
-    def dark_is_in_doubt(self, moments: Floats) -> Flags:
+    def dark_is_in_doubt(self, moments: Floats | float = NEVER) -> Flags:
         """Where the lamp-off reading is older than the moment or the hole's last movement, or stands alone.
 
         One that differs from the one before may have been taken in a hand's shadow.
@@ -108,14 +113,14 @@ class Settling:
         differs = beyond(np.abs(self.dark - former), self._within(_AT_REST / 2))
         return bool(np.count_nonzero(differs & ~self.dead) > np.count_nonzero(~self.dead) / 2)
 
-    def _within(self, share: float) -> Floats:
+    def _within(self, share: Floats | float) -> Floats:
         limits: Floats = (self._scale * share + NOISE_COUNTS) * CLEAR_IS_LARGER
         return limits
 
     def _take_dark(self, readings: Readings, dark: Flags) -> Flags | None:
         gaps = np.abs(readings.counts - self.dark)
         changed: Flags = dark & (beyond(gaps, self._unchanged) | (self.dark_at == NEVER))
-        jumped = beyond(gaps, self._within(_AT_REST)) & (self.dark_at != NEVER)
+        jumped = beyond(gaps, self._at_rest) & (self.dark_at != NEVER)
         np.copyto(self._dark_stands_alone, jumped, where=dark)
         np.copyto(self.dark_at, readings.began, where=dark)
         np.copyto(self.newest_dark, readings.counts, where=dark[:, None])
@@ -123,5 +128,5 @@ class Settling:
             return None
         np.copyto(self.dark, readings.counts, where=changed[:, None])
         # The last lamp-on reading may be of another light than this.
-        self.unsettle(changed & ~self.dead & beyond(gaps, self._within(_NUDGED)))
+        self.unsettle(changed & ~self.dead & beyond(gaps, self._nudged))
         return changed

@@ -10,6 +10,7 @@ from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.leak import between_holes
 from mastermind_hw.sensing.optical.palette import Indices
+from mastermind_hw.sensing.optical.settling import beyond
 
 # As shares of an empty hole's counts.
 _MATCH = 0.012  # a key LED beside the hole can change a reading by nearly this
@@ -48,7 +49,7 @@ def _one_way(slots: Indices, gaps: Floats, own: Floats, was_empty: Flags, empty:
     takes = (gaps < _MATCH) & (own[:, None] > 2 * gaps + _DIFFERENT) & (own > _A_PEG)
     hidden = slots >= KEY_COUNT  # no hand or LED reaches there
     exactly: Flags = (gaps < _EXACT) & (own[:, None] > _DIFFERENT) & (own > _A_PEG) & np.outer(hidden, hidden)
-    if len(np.unique(slots[own > _A_PEG])) > _MOST_PEGS_AT_ONCE:
+    if len(set(slots[own > _A_PEG])) > _MOST_PEGS_AT_ONCE:
         return exactly
     # A peg that is moved from hole to hole looks the same, but leaves one of them with its own empty reading.
     # So do pegs that change places in a row that is used again, but there no hole was empty.
@@ -73,9 +74,7 @@ class SwapWatch:
         self._empty = np.zeros(HOLE_COUNT, dtype=np.bool_)
 
     def step(self, now: float, counts: Floats, at_rest: Flags, empty: Flags) -> list[tuple[int, int]]:
-        changed = np.flatnonzero(
-            at_rest & ((np.abs(counts - self._counts) / self._empties).max(axis=1) > _CHANGE)
-        )
+        (changed,) = (at_rest & beyond(np.abs(counts - self._counts) / self._empties, _CHANGE)).nonzero()
         if not len(changed):
             return []
         while self._changes and self._changes[0].at < now - _AT_ONCE_S:
@@ -89,6 +88,8 @@ class SwapWatch:
             return []
         _, slots, former, was_empty = map(np.array, zip(*self._changes, strict=True))
         gaps = self._gaps_to_former(slots, former)
+        if not _pairs(slots, gaps < _MATCH):
+            return []  # the usual case: no hole reads what another did
         own = gaps.diagonal()
         # Between two sensors that read alike, a peg that hands have moved reads the same too.
         unlike = _gaps(*[self._empties[slots]] * 3) >= _MATCH
@@ -99,7 +100,7 @@ class SwapWatch:
     def _gaps_to_former(self, slots: Indices, former: Floats) -> Floats:
         """From each hole to what each read before, or would read with the leak from a neighbour's new peg."""
         counts, empties = self._counts[slots], self._empties[slots]
-        gaps, leaks = _gaps(counts, former, empties), self._leaks[np.ix_(slots, slots)]
+        gaps, leaks = _gaps(counts, former, empties), self._leaks[slots[:, None], slots]
         for hole, beside in zip(*leaks.nonzero(), strict=True):
             leaked = leaks[hole, beside] * (counts[beside] - former[beside]) / empties[beside] * empties[hole]
             gaps[:, hole] = np.minimum(gaps[:, hole], _gaps(counts, former[hole] + leaked, empties)[:, 0])

@@ -1,7 +1,7 @@
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -28,8 +28,7 @@ _PROVE_DOUBTED_EVERY_S = 3.0
 _RECALLED_AT_S = np.linspace(-5.0, -3.6, 8)  # long enough ago for every hole to be at rest
 
 
-@dataclass(frozen=True)
-class Tracked:
+class Tracked(NamedTuple):
     """What the tracker makes of one tick, with an item for each slot. A hole without a sensor is DEAD."""
 
     seen: tuple[Seen, ...]  # the same object for as long as nothing changes
@@ -192,15 +191,13 @@ class Tracker:
             at_rest = (watch.states > HoleState.MOVING) & ~settling.moving
             follows = ~settling.same_as(settling.dark)
             # A frozen sensor's last lamp-off reading is false, so one that is back needs new ones that agree.
-            unproven = settling.dark_is_in_doubt(np.full(HOLE_COUNT, NEVER)) | (
-                settling.lit_at < settling.dark_at
-            )
+            unproven = settling.dark_is_in_doubt() | (settling.lit_at < settling.dark_at)
             self._hear_of_response(at_rest & follows & ~unproven, at_rest & ~follows & ~settling.clipped())
-            if (trust.having(Symptom.NO_RESPONSE) & at_rest & follows).any():
+            if trust.doubts and (trust.having(Symptom.NO_RESPONSE) & at_rest & follows).any():
                 self._lamps.hasten(now, 0.5)
         trust.review(now, watch, reader)
         settling.ignored = trust.having(Symptom.NO_RESPONSE, Symptom.SWAPPED)
-        if trust.having(Symptom.NO_RESPONSE).any():
+        if trust.doubts and trust.having(Symptom.NO_RESPONSE).any():
             (self._lamps if self._switched else self._exposure_proof).hasten(now, _PROVE_DOUBTED_EVERY_S)
 
     def _hear_of_response(self, followed: Flags, failed: Flags) -> Flags | None:

@@ -23,7 +23,7 @@ from mastermind_hw.sensing.optical.hole_reader import HoleReader
 from mastermind_hw.sensing.optical.hole_states import HoleState
 from mastermind_hw.sensing.optical.hole_watch import HoleWatch
 from mastermind_hw.sensing.optical.palette import Indices, brightness_and_tint
-from mastermind_hw.sensing.optical.settling import NEVER
+from mastermind_hw.sensing.optical.settling import beyond
 from mastermind_hw.sensing.optical.swaps import SwapWatch, crossed
 
 # Squared standard deviations. Less will do at the empty hole's very tint, which a fault explains best.
@@ -52,41 +52,43 @@ class Trust:
 
     def having(self, *symptoms: Symptom) -> Flags:
         holes = np.zeros(HOLE_COUNT, dtype=np.bool_)
-        holes[[slot for slot, symptom in self._doubts if symptom in symptoms]] = True
+        for slot, symptom in self._doubts:
+            holes[slot] |= symptom in symptoms
         return holes
 
     def hear_of_response(self, followed: Flags, failed: Flags) -> Flags:
         """Gives the holes that have just come back."""
         unresponsive = self.having(Symptom.NO_RESPONSE)
-        for slot in np.flatnonzero(failed & ~unresponsive).tolist():
+        for slot in (failed & ~unresponsive).nonzero()[0].tolist():
             self._raise(Doubt(ALL_HOLES[slot], Symptom.NO_RESPONSE))
-        for slot in np.flatnonzero(followed & unresponsive).tolist():
+        recovered = followed & unresponsive
+        for slot in recovered.nonzero()[0].tolist():
             self._end(slot, Symptom.NO_RESPONSE)
-        return followed & unresponsive
+        return recovered
 
     def review(self, now: float, watch: HoleWatch, reader: HoleReader) -> None:
         """After the watch has judged holes by a light that is known."""
         states = watch.states
         responding = ~self.having(Symptom.NO_RESPONSE)
-        unsure = np.flatnonzero((states == HoleState.UNSURE) & responding & ~watch.settling.clipped())
-        pegs = np.flatnonzero(states == HoleState.PEG)
+        (unsure,) = ((states == HoleState.UNSURE) & responding & ~watch.settling.clipped()).nonzero()
         self._find_swaps(now, watch, reader, responding)
         if len(unsure):
             self._find_dim(now, watch, reader, unsure)
         self._find_mended(watch, reader)
-        self._find_faded(watch, reader)
+        logs = reader.steadied(slice(None))
+        self._find_faded(watch, logs[self._code])
         for (slot, symptom), doubt in list(self._doubts.items()):
             if symptom is Symptom.DIM and states[slot] == HoleState.PEG and responding[slot]:
                 if reader.fits_without_dimming(slot, watch.labels[slot], doubt.share):
                     self._end(slot, symptom)
             elif doubt.partner and self._both_read_their_own(watch, reader, slot, doubt.partner.slot):
                 self._end(slot, symptom)
-        self._last_peg[pegs[~self.faded[pegs]]] = reader.steadied(pegs[~self.faded[pegs]])
+        np.copyto(self._last_peg, logs, where=((states == HoleState.PEG) & ~self.faded)[:, None])
         self._last_peg[(states == HoleState.EMPTY) & ~self.faded] = np.nan
 
     def _find_dim(self, now: float, watch: HoleWatch, reader: HoleReader, slots: Indices) -> None:
         settling = watch.settling
-        room_is_known = ~settling.dark_is_in_doubt(np.full(HOLE_COUNT, NEVER))[slots]
+        room_is_known = ~settling.dark_is_in_doubt()[slots]
         logs = reader.steadied(slots)
         if not room_is_known.all():
             # No shadow can take away more than the room gave, so raw counts that are too dark need not wait.
@@ -129,8 +131,8 @@ class Trust:
         pairs = self._swaps.step(now, watch.counts, at_rest, watch.states == HoleState.EMPTY)
         # Cables that were swapped with the power off show once both holes are empty.
         expected = self._empties_today(reader)
-        misses = np.abs(watch.steady / expected - 1).max(axis=1)
-        odd = np.flatnonzero(at_rest & responding & (misses > _OWN_EMPTY) & (watch.states != HoleState.PEG))
+        differs = beyond(np.abs(watch.steady / expected - 1), _OWN_EMPTY)
+        (odd,) = (at_rest & responding & differs & (watch.states != HoleState.PEG)).nonzero()
         if len(odd) > 1:
             pairs += crossed(odd, watch.steady[odd], expected[odd], expected[odd])
         for pair in pairs:
@@ -140,8 +142,8 @@ class Trust:
                 self._raise(Doubt(ALL_HOLES[slot], Symptom.SWAPPED, partner=ALL_HOLES[other]))
 
     def _empties_today(self, reader: HoleReader) -> Floats:
-        light = reader.drift.board
-        today: Floats = reader.empties * np.exp(np.append(light, light.mean()))
+        red, green, blue = reader.drift.board.tolist()
+        today: Floats = reader.empties * np.exp([red, green, blue, (red + green + blue) / 3])
         return today
 
     def _both_read_their_own(self, watch: HoleWatch, reader: HoleReader, slot: int, other: int) -> bool:
@@ -154,22 +156,24 @@ class Trust:
         )
         return bool(own < across)
 
-    def _find_faded(self, watch: HoleWatch, reader: HoleReader) -> None:
+    def _find_faded(self, watch: HoleWatch, logs: Floats) -> None:
         """Under the shield, a white peg whose lamp fails must not pass for one that was taken out."""
         states = watch.states[self._code]
         if not self.code_locked or self._code_row != CODE_ROW:
             self.faded[:] = False
             return
-        logs = reader.steadied(np.arange(HOLE_COUNT)[self._code])
-        dimming, tint = brightness_and_tint(logs - self._last_peg[self._code])
+        self.faded[self._code] &= states != HoleState.PEG
+        change = logs - self._last_peg[self._code]
+        dimmer = change.sum(axis=1) / 3 < _DIMMER
+        if not np.count_nonzero(dimmer):
+            return
+        _, tint = brightness_and_tint(change)
         # A peg that is taken out leaves the hole's own empty reading; dust or a lamp only comes near it.
         off_empty = gaps_of(logs)
         nearly_empty = (states == HoleState.EMPTY) & (off_empty > _VERY_SAME) & watch.settling.switched
-        fading = (dimming < _DIMMER) & (
-            nearly_empty | (tint < np.minimum(_SAME_TINT_UNDER_SHIELD, off_empty))
-        )
+        fading = dimmer & (nearly_empty | (tint < np.minimum(_SAME_TINT_UNDER_SHIELD, off_empty)))
         at_rest = (states > HoleState.MOVING) & ~watch.settling.moving[self._code]
-        self.faded[self._code] = (fading & at_rest) | (self.faded[self._code] & (states != HoleState.PEG))
+        self.faded[self._code] |= fading & at_rest
 
     def _raise(self, doubt: Doubt) -> None:
         if (key := (doubt.hole.slot, doubt.symptom)) not in self._doubts:

@@ -1,10 +1,11 @@
 from collections import deque
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from mastermind_hw.board.frame import Leds
-from mastermind_hw.board.holes import ALL_HOLES, CODE_ROW, HOLE_COUNT, KEY_COUNT, PLACES, ROWS, Hole, slots_of
+from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT, KEY_COUNT, PLACES, ROWS, Hole
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.settings.colours import looks_of
 from mastermind_hw.settings.schema import Settings
@@ -105,7 +106,9 @@ class HoleLight:
             self.lamps, self._changed = (rows, code), True
 
     def spill(self, leds: Leds) -> None:
-        self._spill[:KEY_COUNT] = np.frombuffer(b"".join(map(bytes, leds)), np.uint8).reshape(-1, 3) / 255
+        self._spill[:KEY_COUNT] = (
+            np.frombuffer(bytes(chain.from_iterable(leds)), np.uint8).reshape(-1, 3) / 255
+        )
         self._changed = True
 
     def advance(self, now: float) -> None:
@@ -142,8 +145,7 @@ class HoleLight:
         self._seatings[hole.slot], self._changed = seating, True
 
     def _light(self) -> Floats:
-        lamps = np.full(HOLE_COUNT, float(self.lamps[0]))
-        lamps[slots_of(CODE_ROW)] = self.lamps[1]
+        lamps = np.array(self.lamps, dtype=float).repeat((KEY_COUNT, PLACES))
         room = self.room_light * self.optics.room_share(self._seatings)
         if not self._hand:
             return self.optics.light(self._surfaces, lamps, room, self._spill, self.faults)

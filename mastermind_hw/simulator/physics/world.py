@@ -40,9 +40,9 @@ class LedChain:
 
     def __init__(self, settings: LedSettings) -> None:
         self._width = len(settings.order)
-        self._starts = {hole.slot: pixel * self._width for hole, pixel in settings.pixels().items()}
+        self._pixels = {hole.slot: pixel for hole, pixel in settings.pixels().items()}
         self._channels = [settings.order.find(channel) for channel in "rgbw"]
-        self._data = bytes(max(self._starts.values()) + self._width)
+        self._data = bytes((max(self._pixels.values()) + 1) * self._width)
         self.leds: Leds = DARK
 
     def latch(self, data: bytes) -> bool:
@@ -52,12 +52,16 @@ class LedChain:
             return False
         self._data = data
         red, green, blue, white = self._channels
+        width = self._width
+        colours = list(zip(data[red::width], data[green::width], data[blue::width], strict=True))
+        if white >= 0:
+            colours = [
+                (min(255, r + w), min(255, g + w), min(255, b + w)) if w else (r, g, b)
+                for (r, g, b), w in zip(colours, data[white::width], strict=True)
+            ]
         leds = list(DARK)
-        for slot, at in self._starts.items():
-            colour = r, g, b = data[at + red], data[at + green], data[at + blue]
-            if white >= 0 and (w := data[at + white]):
-                colour = (min(255, r + w), min(255, g + w), min(255, b + w))
-            leds[slot] = colour
+        for slot, pixel in self._pixels.items():
+            leds[slot] = colours[pixel]
         self.leds = tuple(leds)
         return True
 
