@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import time
+from itertools import count
 from random import Random
 
 from mastermind_hw.app.presenter import Presenter, calibration_display
@@ -67,7 +68,8 @@ class GameLoop(Activity):
         self._calibration_unsaved = False
         self._events: Sequence[Event] = ()  # of this step, without their secrets
         self._requests: tuple[str, ...] = ()  # since the last step
-        self._position, self._positions_passed = "", 0
+        self._position: tuple[object, ...] = ()  # the phase, the game and the row
+        self._turn, self._turn_numbers = "", count(1)
         self._said = Utterance()
         self.view = self._view(now, self._status(), Controls())
 
@@ -169,10 +171,10 @@ class GameLoop(Activity):
     def _turn_of(self, status: Status) -> str:
         """The id is unique across take-backs and restarts, so a stale request can be refused."""
         game = status.match.game if status.match else None
-        position = f"{status.phase}-{game.number}-{game.row}" if game else status.phase
+        position = (status.phase, game.number, game.row) if game else (status.phase,)
         if position != self._position:
-            self._position, self._positions_passed = position, self._positions_passed + 1
-        return f"{position}-{self._positions_passed}"
+            self._position, self._turn = position, "-".join(map(str, (*position, next(self._turn_numbers))))
+        return self._turn
 
     def _narrate(self, now: float, step: PublicStep) -> None:
         narrator, before = self._narrator, self._narrator.said

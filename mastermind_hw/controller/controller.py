@@ -490,7 +490,7 @@ class Controller:
     def status(self) -> Status:
         play, feedback, conditions = self._play, self._feedback, self._conditions
         feedback.choose(self.now, *self._alerts())
-        pushed = set(conditions.buttons_down).difference(conditions.stuck_buttons)
+        ok_is_down = Button.OK in conditions.buttons_down and Button.OK not in conditions.stuck_buttons
         common = Status(
             self.phase,
             preset=self._preset,
@@ -498,7 +498,7 @@ class Controller:
             dazzled=feedback.alert is not None and self._pegs.dazzled,
             code_row=self._layout.code_row,
             short_cuts=self._short_cuts(),
-            answering_ok=bool(self._waiting) or (conditions.pressed_at is not None and Button.OK in pushed),
+            answering_ok=bool(self._waiting) or (conditions.pressed_at is not None and ok_is_down),
             doubted=self.concealment.doubted,
             stuck_buttons=conditions.stuck_buttons,
             alert=feedback.alert,

@@ -59,7 +59,8 @@ class GestureRecogniser:
 
     @property
     def stuck(self) -> tuple[Button, ...]:
-        since = self._level_since | self._down
+        if not (since := self._level_since | self._down):
+            return ()
         return tuple(sorted(button for button, at in since.items() if self._now - at >= STUCK_AFTER_S))
 
     def step(self, now: float, edges: Iterable[ButtonEdge], down: Iterable[Button] = ()) -> list[Gesture]:

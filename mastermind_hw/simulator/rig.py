@@ -17,6 +17,8 @@ from mastermind_hw.simulator.physics.world import World
 class Rig(ABC):
     """The modelled console, wired to one backend. Everything runs in lockstep on one thread."""
 
+    frame_delay_ticks = 2  # the longest that a frame takes to reach the hardware, as over the bridge
+
     def __init__(self, world: World) -> None:
         self.world, self.hands = world, SimulatedHands(world)
 

@@ -37,7 +37,7 @@ class SimSensors:
         cycle = int((now - self._started) / INTEGRATION)
         ended = self._started + cycle * INTEGRATION
         light = self._world.holes.mean_light(ended - INTEGRATION, ended)
-        counts = light * GAINS[self._exposure] + self._noise.normal(0, NOISE, light.shape)
+        counts = light * GAINS[self._exposure] + NOISE * self._noise.standard_normal(light.shape)
         dead = ~self._fitted
         for hole in self._world.holes.silent | self._world.holes.faults.clock_held:
             dead[hole.slot] = True
@@ -100,6 +100,8 @@ class SimBoard:
 
 class SimRig(Rig):
     """The modelled console for the `sim` backend."""
+
+    frame_delay_ticks = 0  # `SimBoard.show` changes the world at once
 
     def power_on(self) -> SimBoard:
         return SimBoard(self.world)

@@ -3,8 +3,6 @@ from math import ceil
 from mastermind_hw.app.clock import TICK
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
 
-# A frame takes a tick or two to cross the bridge, so a jump keeps this far from what comes before and after.
-_MARGIN_TICKS = 2
 _LONGEST_START_S = 5.0
 
 
@@ -30,13 +28,14 @@ class TimeSkipper:
     def let_pass(self, seconds: float) -> None:
         console = self._console
         ticks = ceil(seconds / TICK - 1e-6)
-        calm = 0
+        # Single ticks before and after a jump let the newest frame reach the hardware.
+        margin, calm = console.rig.frame_delay_ticks, 0
         while ticks:
             stride = 1
-            if calm > _MARGIN_TICKS:
+            if calm > margin:
                 deadline = console.loop.deadline()
                 to_deadline = ticks if deadline is None else ceil((deadline - console.now) / TICK - 1e-6)
-                stride = max(1, min(ticks - _MARGIN_TICKS, to_deadline))
+                stride = max(1, min(ticks - margin, to_deadline))
             console.run_to(round(console.now + stride * TICK, 6))
             ticks -= stride
             calm = calm + 1 if self._jumps and self._is_calm() else 0

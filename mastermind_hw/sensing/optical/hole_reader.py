@@ -130,10 +130,11 @@ class HoleReader:
         off_empty = self.drift.off_empty(logs)
         bare = off_empty < 1
         labels, sureness = np.full(len(slots), self.empty), 1 - off_empty / 2
-        if not bare.all():
-            verdicts = self._palette.judge(self.calibration.levelled(slots, logs), self._leads[slots])
-            labels = np.where(bare, labels, np.where(verdicts.labels == self.empty, REFUSED, verdicts.labels))
-            sureness = np.where(bare, sureness, verdicts.sureness)
+        if len(others := (~bare).nonzero()[0]):
+            slots = slots[others]
+            verdicts = self._palette.judge(self.calibration.levelled(slots, logs[others]), self._leads[slots])
+            labels[others] = np.where(verdicts.labels == self.empty, REFUSED, verdicts.labels)
+            sureness[others] = verdicts.sureness
         return labels, sureness
 
     def _whatever_the_blind_hold(self, slots: Indices) -> Indices:

@@ -87,7 +87,7 @@ class HoleWatch:
         hiding = self._may_hide_a_peg(empty & (states == HoleState.EMPTY), moving)
         settling.unsettle(otherwise | hiding)
         # A hand that sweeps over a loose peg makes it look like the backdrop for a moment.
-        briefly = settling.still_for() < (_EMPTY_AMID_MOVEMENT_S if moving.any() else _EMPTY_AFTER_S)
+        briefly = settling.still_for() < (_EMPTY_AMID_MOVEMENT_S if np.count_nonzero(moving) else _EMPTY_AFTER_S)
         guards = {
             HoleEvent.STIRRING: stirring,
             HoleEvent.READS_OTHERWISE: otherwise,
@@ -146,7 +146,7 @@ class HoleWatch:
             believed = np.where(following == HoleState.SEEMS_EMPTY, REFUSED, self.labels)
             self.reader.anchor(now, landed.nonzero()[0], believed[landed])
             self._suspect_since[landed & (following != HoleState.SEEMS_EMPTY)] = np.inf
-            if (unsure := landed & (following == HoleState.UNSURE)).any():
+            if np.count_nonzero(unsure := landed & (following == HoleState.UNSURE)):
                 # The room's light, or the lamps', may have changed unseen.
                 self._lamps.want_dark(now, unsure)
                 if (unsure & self.witnesses).any():

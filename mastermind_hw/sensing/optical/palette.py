@@ -81,7 +81,7 @@ class Palette:
         own = np.maximum(distances[each, 0, nearest], 0)
         rivalry = (distances + self._rarity).min(axis=1) + self._breadths
         sure = own < _GATE
-        if (bare := nearest == self.empty).any():
+        if np.count_nonzero(bare := nearest == self.empty):
             # Any peg that is barely in lies near the empty hole, so only seated pegs are its rivals.
             rivalry[bare] = misfits[bare]
             sure[bare] &= own[bare] < distances[bare][:, _PLAINLY_IN].min(axis=(1, 2)) + _LOOSE_IS_RARER

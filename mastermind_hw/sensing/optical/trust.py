@@ -70,10 +70,10 @@ class Trust:
         """After the watch has judged holes by a light that is known."""
         states = watch.states
         responding = ~self.having(Symptom.NO_RESPONSE)
-        (unsure,) = ((states == HoleState.UNSURE) & responding & ~watch.settling.clipped()).nonzero()
         self._find_swaps(now, watch, reader, responding)
-        if len(unsure):
-            self._find_dim(now, watch, reader, unsure)
+        unsure = (states == HoleState.UNSURE) & responding
+        if np.count_nonzero(unsure):
+            self._find_dim(now, watch, reader, np.flatnonzero(unsure & ~watch.settling.clipped()))
         self._find_mended(watch, reader)
         logs = reader.steadied(slice(None))
         self._find_faded(watch, logs[self._code])
