@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class LoopDependencies:
-    """All that the loop needs from outside, but the board and the time."""
+    """Everything that the loop needs from outside, except the board and the time."""
 
     journal: Journal
     source: PegSource
@@ -61,7 +61,7 @@ class GameLoop(Activity):
         match = replay(dependencies.journal.newest_match())
         self._controller = Controller(settings, match, self._source.sight, dependencies.chance, now)
         self._guide: CalibrationGuide | None = None
-        self._calibrates_unasked = not self._source.ready
+        self._needs_first_calibration = not self._source.ready
         self._verdict: Messages = ()  # of the last calibration
         self._refusal: Messages = ()  # a verdict that stays on the display until the next button
         self._damage_unseen = dependencies.journal.was_damaged
@@ -88,7 +88,7 @@ class GameLoop(Activity):
         elif gestures:
             self._refusal = ()
         self._controller.step(now, self._source.sight, gestures, self._conditions(tick))
-        self._store_and_obey(now)
+        self._store_events_and_run_requests(now)
         status, task, attention = self._status(), self.task, self._controller.attention()
         self._narrate(now, PublicStep(status, self._events, task, self._verdict, bool(tick.gestures)))
         judging = not task.waiting if task else attention.judging
@@ -138,7 +138,7 @@ class GameLoop(Activity):
             troubles=tuple(troubles),
         )
 
-    def _store_and_obey(self, now: float) -> None:
+    def _store_events_and_run_requests(self, now: float) -> None:
         """Puts the controller's events on disk, and does what it asks of the system."""
         controller = self._controller
         if (question := controller.question) and (answer := self._dependencies.thinker.answer(question)):
@@ -148,8 +148,8 @@ class GameLoop(Activity):
         if events:
             self._dependencies.journal.append(events)
             log.debug("%s", self._events)
-        if self._calibrates_unasked and controller.phase is Phase.MENU:
-            self._calibrates_unasked = False
+        if self._needs_first_calibration and controller.phase is Phase.MENU:
+            self._needs_first_calibration = False
             controller.requests.append(SystemRequest.CALIBRATE)
         while controller.requests:
             if controller.requests.pop() is SystemRequest.CALIBRATE:
@@ -168,7 +168,7 @@ class GameLoop(Activity):
             status = status._replace(phase=Phase.CALIBRATE, alert=lost, asleep=False, short_cuts=way_out)
         return status
 
-    def _turn_of(self, status: Status) -> str:
+    def _turn_id(self, status: Status) -> str:
         """The id is unique across take-backs and restarts, so a stale request can be refused."""
         game = status.match.game if status.match else None
         position = (status.phase, game.number, game.row) if game else (status.phase,)
@@ -194,7 +194,7 @@ class GameLoop(Activity):
             scene = scene._replace(tone=0)
         if not controls.linked:
             board = board._replace(measurements=dict)  # the last ones no longer mean anything
-        turn = self._turn_of(status)
+        turn = self._turn_id(status)
         return View(
             now, status, turn, scene, board, controls, task, self._verdict, self._said, healthy, advice
         )
@@ -218,7 +218,7 @@ class GameLoop(Activity):
     # What the page and a scenario may ask. Each takes effect, and is written down, at the next step.
 
     def start_match(self, terms: Terms) -> None:
-        self._need_menu()
+        self._require_menu()
         if ShortCut.TAKE_BACK in self._requests:
             raise BadInput(written().of("refused.just-taken-up"))
         if not self._source.ready:
@@ -232,8 +232,8 @@ class GameLoop(Activity):
         self._controller.start(terms)
 
     def choose_preset(self, index: int) -> None:
-        """Counted from 0."""
-        self._need_menu()
+        """Selects a preset in the menu. `index` counts from 0."""
+        self._require_menu()
         self._controller.choose_preset(index)
 
     def need_turn(self, turn: str | None) -> None:
@@ -242,7 +242,7 @@ class GameLoop(Activity):
             raise BadInput(written().of("refused.turn-has-passed"))
 
     def take_short_cut(self, short_cut: ShortCut, turn: str | None = None) -> None:
-        """One in each step, since any other was chosen without knowing of the first."""
+        """Only one is taken in each step: a second was chosen without knowing the effect of the first."""
         self.need_turn(turn)
         if short_cut in self._requests:
             return
@@ -258,24 +258,24 @@ class GameLoop(Activity):
         if self._guide:
             raise BadInput(written().of("refused.calibrating"))
         if self._source.ready and not self.view.status.doubted:  # otherwise a match may need one to go on
-            self._need_menu()
+            self._require_menu()
         self._guide = self._new_guide(self.view.now, hole, colour)
         self._requests += ("calibrate",)
 
     def change_settings(self, settings: Settings) -> None:
-        """They may differ from the former ones in preferences only."""
+        """The new settings may differ from the old ones only in preferences."""
         self.settings, self._presenter = settings, Presenter(settings)
         self._controller.change_settings(settings)
 
     def refuse(self, notice: Notice) -> None:
         self._controller.refuse(Alert(notice))
 
-    def _need_menu(self) -> None:
+    def _require_menu(self) -> None:
         phase = Phase.CALIBRATE if self._guide else self._controller.phase
         if phase is not Phase.MENU:
             raise BadInput(written().of("refused.not-in-menu", phase=phase))
 
-    # For whoever lets simulated time jump.
+    # For the simulator, which skips time while nothing can happen.
 
     @property
     def busy(self) -> bool:

@@ -1,4 +1,4 @@
-"""Makes what the players see and hear of a status: the lights, and the words on the display."""
+"""Turns a status into what players see and hear: lights, tone and the display's text."""
 
 from mastermind_hw.board.frame import Scene
 from mastermind_hw.board.pegs import PegTask
@@ -12,7 +12,7 @@ from mastermind_hw.settings.schema import Settings
 
 
 class Presenter:
-    """Words a status again only when it has changed."""
+    """Builds each tick's scene. The display's text is rebuilt only when the status changes."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings, self._renderer = settings, Renderer(settings)

@@ -31,7 +31,7 @@ class Activity(ABC):
     def respond(self, tick: Tick) -> Frame: ...
 
     def shown(self) -> None:  # noqa: B027 - most have nothing to do here
-        """The frame is on the board, so whatever is done now delays no light."""
+        """Called once the frame is on the board, so that slow work here does not delay the lights."""
 
     @property
     def finished(self) -> bool:
@@ -39,7 +39,7 @@ class Activity(ABC):
 
     @property
     def task(self) -> PegTask | None:
-        """The pegs that it asks hands for."""
+        """The pegs that the user is asked to place, if any."""
         return None
 
 
@@ -64,7 +64,7 @@ class Ticker:
         self.activity.shown()
 
     def run(self, clock: Clock, go_on: Callable[[], bool] = lambda: True) -> None:
-        """Until the activity is finished, the clock is stopped, or `go_on` says no after a step."""
+        """Steps until the activity is finished, the clock is stopped, or `go_on` says no after a step."""
 
         def step(now: float) -> None:
             self.step(now)

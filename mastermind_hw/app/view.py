@@ -1,4 +1,4 @@
-"""The console after one step of the loop, and those who are given it."""
+"""A snapshot of the console after one step of the loop, and the interface of its observers."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
@@ -21,7 +21,7 @@ class Utterance(NamedTuple):
 
 
 class Controls(NamedTuple):
-    """What went into one step, but for the pegs."""
+    """One step's inputs, except the pegs."""
 
     edges: tuple[ButtonEdge, ...] = ()
     down: frozenset[Button] = frozenset()
@@ -29,7 +29,7 @@ class Controls(NamedTuple):
     shield_lifted: bool = False
     requests: tuple[str, ...] = ()  # of the page, or of a program
     has_gesture: bool = False  # a press or a hold has just been made
-    is_pressing: bool = False  # one is under way
+    is_pressing: bool = False  # a press or a hold is under way
     judging: bool = False  # pegs are being read for a move, or for a step of a calibration
 
 
@@ -44,9 +44,9 @@ class View(NamedTuple):
     controls: Controls
     task: PegTask | None  # while calibrating
     verdict: Messages  # of the last calibration since the program started
-    said: Utterance  # also with the voice off
+    said: Utterance  # filled in even when the voice is off
     healthy: bool  # work behind the loop is making progress
-    advice: str  # the board's, for its owner
+    advice: str  # the backend's message to the owner about a fault that lets play go on
 
     @property
     def sentence(self) -> str:
@@ -92,7 +92,7 @@ class Observer(Protocol):
     """Follows the game from outside, on the loop's thread, and must not wait for anything."""
 
     def observe(self, view: View, events: Sequence[Event]) -> None:
-        """After each step. The events are on disk by now, and have lost the code and the seed."""
+        """After each step. The events are on disk by now, and hold neither the code nor the seed."""
 
     def observe_fault(self, now: float, fault: str) -> None:
         """In place of `observe`, for as long as the board cannot be opened."""

@@ -1,4 +1,4 @@
-"""What a board is told. A frame is a whole state, so showing it twice changes nothing."""
+"""The output to a board. A frame is a whole state, so showing it twice changes nothing."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -51,7 +51,7 @@ class Scene(NamedTuple):
 
 @dataclass(frozen=True)
 class Frame:
-    """All that a board is told. The default is dark and silent, with the servo left alone."""
+    """One tick's whole output to a board. The default is dark and silent, with the servo left alone."""
 
     scene: Scene = Scene()  # noqa: RUF009 - a named tuple is immutable
     scan: Scan = Scan()  # noqa: RUF009

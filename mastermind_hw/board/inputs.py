@@ -56,7 +56,7 @@ class ButtonEdge(NamedTuple):
 
 @dataclass(frozen=True)
 class Readings:
-    """The sensors' news for each hole. `counts`, `began` and `lit` mean something only where `fresh`."""
+    """The newest reading of each hole. `counts`, `began` and `lit` mean something only where `fresh`."""
 
     counts: Floats  # raw red, green, blue and clear; a sensor without a clear channel gives their sum
     fresh: Flags  # not reported before, and taken wholly under one exposure and one state of its lamp
@@ -64,7 +64,7 @@ class Readings:
     lit: Flags  # the hole's lamp was on
     dead: Flags  # the sensor does not answer
     saturation: float  # a count this high is no longer a measure of light
-    # Whether these are of a proof of life at another exposure. Only a replay says so, as it obeys no scan.
+    # Whether these come from a sensor test at another exposure. Only a replay sets it, as it ignores scans.
     off_exposure: bool | None = None
 
     @staticmethod

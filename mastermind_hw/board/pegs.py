@@ -31,12 +31,12 @@ def seen_from_text(text: str) -> Seen:
 
 
 class Symptom(StrEnum):
-    """What a hole did that no sound hole does."""
+    """A sign that a hole is faulty."""
 
     NO_RESPONSE = "no-response"  # to its lamp going out, or to a change of exposure
     DIM = "dim"  # darker than its own empty reading, and like no peg
     MENDED = "mended"  # it was calibrated while it was dim, and gives its former empty reading again
-    SWAPPED = "swapped"  # it took on another hole's reading, and that one took on its
+    SWAPPED = "swapped"  # it has exchanged readings with another hole
 
 
 class Doubt(NamedTuple):

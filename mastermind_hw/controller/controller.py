@@ -1,3 +1,5 @@
+"""The game's state machine: pegs and button gestures go in, events and a status come out."""
+
 from collections import deque
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
@@ -37,12 +39,12 @@ from mastermind_hw.sensing.source import Attention, Sight
 from mastermind_hw.settings.schema import Settings
 
 # After a calibration or a return to a match, hands are putting pegs back, so nothing is said of moved pegs.
-_PUTTING_BACK_S = 2.0
+_PUT_BACK_GRACE_S = 2.0
 _BEGINNINGS = ev.MatchStarted | ev.GameStarted
 
 
 class SystemRequest(Enum):
-    """What the buttons ask for that is not the controller's to do."""
+    """A request from the buttons that the game loop carries out."""
 
     CALIBRATE = auto()
     POWER_OFF = auto()
@@ -111,10 +113,10 @@ class Controller:
 
     def step(self, now: float, sight: Sight, gestures: Sequence[Gesture], conditions: Conditions) -> None:
         if len(conditions.stuck_buttons) > len(self._conditions.stuck_buttons):
-            self._feedback.refusal = None  # of the hold that the button seemed to be
+            self._feedback.refusal = None  # it answered a hold, which has turned out to be a stuck button
         if self._conditions.calibrating and not conditions.calibrating:
-            self._pegs.give_time_afresh(now)
-            self._remarks_from = now + _PUTTING_BACK_S
+            self._pegs.restart_unclear_timers(now)
+            self._remarks_from = now + _PUT_BACK_GRACE_S
         self.now, self._conditions = now, conditions
         if gestures:
             self._stuck_named = conditions.stuck_buttons
@@ -163,7 +165,7 @@ class Controller:
         return self._pegs.look(self.now, seen, self.concealment.doubted)
 
     def forget_doubts(self) -> None:
-        """A new calibration ends them all, also those that concealment holds still."""
+        """Clears every doubt after a new calibration, even those about a locked code."""
         self.concealment, self._concealed_for = self.concealment._replace(doubts=()), None
 
     def _code_leaving(self, request: ReadRequest | None = None) -> ev.CodeMoved | None:
@@ -196,7 +198,7 @@ class Controller:
         if moved and self._is_proved(moved, request.since):
             self._record([moved])
         elif request.patient:
-            raise NotYet  # whatever the row holds, so that the wait tells nothing
+            raise NotYet  # whatever the row holds, so that the delay does not give the code away
         if play.moving_code:
             raise Refused(Notice.MOVE_THE_CODE)
         row = zip(holes_of(1, self._layout.size), self._pegs.seen(1), strict=True)
@@ -292,7 +294,7 @@ class Controller:
                 self._play = MatchPlay(Match(event.terms), self._pegs, self._chance, self.now)
             elif isinstance(event, ev.MatchReopened):
                 self._play = MatchPlay(apply(self._abandoned, event), self._pegs, self._chance, self.now)
-                self._remarks_from = self.now + _PUTTING_BACK_S
+                self._remarks_from = self.now + _PUT_BACK_GRACE_S
             else:
                 self.play.record(event, self.now)
             self._shield.hear(event, self.play.match, self.now)
@@ -324,7 +326,7 @@ class Controller:
         self._asked.append(short_cut)
 
     def drop_presses(self, now: float) -> None:
-        """A press that is under way was meant for the console as it stood."""
+        """Discards waiting and unfinished presses, which were meant for the previous state."""
         self._waiting.clear()
         self._row_ended_at = now
 
@@ -405,7 +407,7 @@ class Controller:
             self.show("hint")
 
     def void_game(self, request: ReadRequest) -> None:
-        """That cannot be undone, and until it comes up, a held button may be one that has just stuck."""
+        """Voids the game on release: it cannot be undone, and a held button may just be stuck."""
         self._voids_on_release = not self.play.match.game.voided
         self.say(tunes.TAKEN if self._voids_on_release else tunes.NOTHING)
 
@@ -441,7 +443,7 @@ class Controller:
             if not answer.suggestion and self.phase is Phase.REVEAL:
                 self._row_ended_at = self.now
 
-    # What it wants and shows.
+    # What the controller needs from the sensors, and what it shows.
 
     @property
     def busy(self) -> bool:

@@ -1,3 +1,5 @@
+"""Chooses the notice, the tune and the LED overlay that answer the players."""
+
 from mastermind_hw.controller import tunes
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.status import Overlay, Sound, Tune
@@ -44,7 +46,7 @@ class Feedback:
         self.sound = Sound(tunes.tune(alert.notice.row.tune), now)
 
     def choose(self, now: float, overriding: list[Alert], remarks: list[Alert]) -> None:
-        """Names the first notice that holds. Each sounds once, and again only for a further hole."""
+        """Selects the first notice that applies. Its tune plays once, and again only for a new hole."""
         alert = next(iter(overriding), None) or self.refusal or next(iter(remarks), None)
         if self._sounded:
             holding = {held.notice for held in overriding + remarks}

@@ -1,4 +1,4 @@
-"""Makes presses, holds and chords of button edges."""
+"""Turns button edges into presses, holds and chords (two buttons held together)."""
 
 from collections.abc import Iterable, Mapping
 from enum import Enum, auto
@@ -37,7 +37,7 @@ class _Part(Enum):
 
 
 class GestureRecogniser:
-    """Makes gestures of edges. A button that was down from the start counts once it goes down again."""
+    """Turns edges into gestures. A button that is down at the start is ignored until pressed again."""
 
     def __init__(self) -> None:
         self._down: dict[Button, float] = {}
@@ -98,7 +98,7 @@ class GestureRecogniser:
         return {button: at for button, at in self._down.items() if self._part[button] is _Part.FREE}
 
     def _is_late_chord(self) -> bool:
-        """Either one finger came late, or the first button has just stuck. Only letting go can tell."""
+        """Whether two buttons went down far apart: a slow chord or a stuck button, as the release shows."""
         times = self._free().values()
         return len(times) > 1 and max(times) - min(times) > _TOGETHER_S
 

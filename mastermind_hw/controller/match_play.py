@@ -1,3 +1,5 @@
+"""One match at the console: its moves, its turn clock and its reminders."""
+
 from math import ceil
 from random import Random
 
@@ -120,11 +122,11 @@ class MatchPlay:
             raise NotYet if request.patient else Refused(Notice.THINKING)
         holes = read_row(self._pegs, game.row, request, self.manual_pegs.chosen)
         guess = accept_row(holes, request, self.match.terms, wanted)
-        if not request.insists and self._is_left_over(guess):
+        if not request.insists and self._is_previous_guess_untouched(guess):
             raise Refused(Notice.SAME_ROW)
         return referee.lay_row(self.match, guess)
 
-    def _is_left_over(self, guess: Pegs) -> bool:
+    def _is_previous_guess_untouched(self, guess: Pegs) -> bool:
         game = self.match.game
         earlier = [
             played
@@ -162,7 +164,7 @@ class MatchPlay:
         return [ev.Resumed()] if self.match.paused else [*self._note_clock(now), ev.Paused()]
 
     def abandon(self, now: float) -> Events:
-        """With its clock as it stands, in case the match is taken up again."""
+        """Closes the match, and stores the time left in case it is resumed."""
         return [*self._note_clock(now), ev.MatchClosed()]
 
     def _note_clock(self, now: float) -> Events:
@@ -177,7 +179,7 @@ class MatchPlay:
             raise Refused(Notice.NO_HINTS)
         self._wants_hint = True
 
-    # New players take the preview for the answer, and wait.
+    # The reminder to press ok: new players mistake the row's preview for its keys, and wait.
 
     def reminder_due(self, touched_at: float, until: float) -> float | None:
         """When the players will be reminded to press ok, if that is by `until`. Once for each row."""
@@ -188,7 +190,7 @@ class MatchPlay:
         self._reminded_at = now
 
     def _waits_for_ok(self) -> bool:
-        """In Game Two a row with an empty hole may be finished too, but nobody can know."""
+        """Whether the row is full. A row with an empty hole never counts, as it may be unfinished."""
         if not self.guessing or self.match.paused:
             return False
         game, chosen = self.match.game, self.manual_pegs.chosen
@@ -199,7 +201,7 @@ class MatchPlay:
             full = game.suggestion is not None and row == game.suggestion.guess and set(row) != {EMPTY}
         else:
             full = all(seen in self.match.terms.colours for seen in row)
-        return full and not self._is_left_over(tuple(map(str, row)))
+        return full and not self._is_previous_guess_untouched(tuple(map(str, row)))
 
     # The solver.
 
@@ -255,7 +257,7 @@ class MatchPlay:
         """Whether the holes under it, as read since then, are empty or hold the revealed code."""
         if self._layout.code_in_row:
             return False  # no sensor is there to tell
-        seen = self._pegs.seen(CODE_ROW)  # a part of that code may be the whole of the next
+        seen = self._pegs.seen(CODE_ROW)  # a part of the revealed code could be the next secret code
         return (set(seen) == {EMPTY} or seen == self.open.game.code) and all(
             self._pegs.read_since(CODE_ROW, since)
         )

@@ -49,8 +49,8 @@ class PegState:
                         self._moved_at[hole.row] = now
         return moved
 
-    def give_time_afresh(self, now: float) -> None:
-        """That a hole could not be read until now says nothing of the hole."""
+    def restart_unclear_timers(self, now: float) -> None:
+        """Restarts the timers of unreadable holes, after a time in which no hole could be read."""
         self._unclear_since = dict.fromkeys(self._unclear_since, now)
 
     @property
@@ -113,7 +113,7 @@ class ManualPegs:
         return next((place for place in self.stuck if place not in self.chosen), None)
 
     def step(self, symbols: tuple[str, ...], by: int) -> str | None:
-        """Through the symbols, and through no choice at all between the last and the first."""
+        """Cycles the cursor's hole through the symbols, with no choice between the last and the first."""
         assert self.cursor is not None
         ring = (None, *symbols)
         choice = ring[(ring.index(self.chosen.pop(self.cursor, None)) + by) % len(ring)]

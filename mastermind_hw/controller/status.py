@@ -39,7 +39,7 @@ class Overlay(NamedTuple):
 
 @dataclass(frozen=True)
 class PublicMatch:
-    """A match less its secrets: `game.code` is None until the reveal, and the solver's seed is gone."""
+    """A match without its secrets: `game.code` is None until the reveal, and the solver's seed is gone."""
 
     terms: Terms
     game: Game
@@ -79,8 +79,8 @@ class Status(NamedTuple):
     live: tuple[Seen, ...] = ()  # the current row as read, in `guess` alone
     code_row: int = CODE_ROW  # in which codes are laid, as the game counts rows
     moving_code: bool = False  # the locked code has yet to leave the guess row in which it was laid
-    asked_to_go_on: bool = False  # and ok was pressed all the same, so the players are told to hold it
-    reminded_at: float | None = None  # while the full row that then got its reminder still waits for ok
+    asked_to_go_on: bool = False  # ok was pressed while `moving_code`, so players are told to hold it
+    reminded_at: float | None = None  # when players were reminded to press ok, while the row still waits
     short_cuts: tuple[ShortCut, ...] = ()  # those that can be taken just now
     answering_ok: bool = False  # `ok` is down, or its press waits for the pegs to be read
     stuck: tuple[int, ...] = ()  # places of the live row, or of the code, that cannot be read

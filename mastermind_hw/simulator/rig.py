@@ -27,11 +27,11 @@ class Rig(ABC):
         """The program starts, at `world.now`."""
 
     def advance(self, now: float) -> None:
-        """The world, and whatever runs beside the loop, catch up to `now`; never more than a tick at once."""
+        """Advances the world and any background work to `now`, which is at most one tick ahead."""
         self.world.advance(now)
 
     def cut_power(self) -> None:
-        """Everything dies without warning. The board from `power_on` is not used again."""
+        """Cuts the power without warning. The board from `power_on` is not used again."""
         self.world.lose_power()
 
     def set_link(self, up: bool) -> None:

@@ -52,7 +52,7 @@ class ModelledConsole(Console):
 
 
 class _SkippingBoard:
-    """Lets the program's time jump while the hardware's stands, so that no chip or link sees a gap."""
+    """Translates between the program's time, which may jump, and the hardware's, which has no gaps."""
 
     def __init__(self, board: Board, world: World) -> None:
         self._board, self._world = board, world

@@ -1,4 +1,4 @@
-"""The brushes that every scene uses."""
+"""Drawing helpers for the key LEDs."""
 
 from collections.abc import Mapping, Sequence
 from colorsys import rgb_to_hsv
@@ -112,13 +112,13 @@ class PegLights:
 
 @lru_cache(maxsize=256)
 def _likeness(colour: RGB) -> Literal["dark", "key", "other"]:
-    """As a careless eye would have it: orange and pink are red, and any pale colour is white."""
+    """How a colour looks at a glance: orange and pink are red, and any pale colour is white."""
     hue, saturation, value = rgb_to_hsv(*(channel / 255 for channel in colour))
     return "dark" if value < 0.25 else "key" if saturation < 0.45 or not 0.1 < hue < 0.9 else "other"
 
 
 def _not_outshone(lights: Sequence[RGB | None], kinds: Sequence[str]) -> Sequence[RGB | None]:
-    """Pegs that are laid and pegs that are asked for dim at different times, and only the reds might show."""
+    """Brightens the other colours, so that a row never seems to show only key-like reds and whites."""
     paired = list(zip(lights, kinds, strict=True))
     key, other = (
         max(max(light) for light, kind in paired if light and kind == wanted) for wanted in ("key", "other")

@@ -83,7 +83,7 @@ def invitation(canvas: Canvas, seconds: float) -> None:
 
 
 def starting(canvas: Canvas) -> None:
-    """Still, because nothing animates it until the loop runs."""
+    """A still picture, because nothing can animate it before the loop runs."""
     canvas.middle(dimmed(AZURE, 0.6))
 
 

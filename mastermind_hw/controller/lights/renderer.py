@@ -20,7 +20,7 @@ _BEAT_S = 0.125
 
 
 class Renderer:
-    """Makes a scene, but for its words, of a status and the time."""
+    """Turns a status and the time into a scene. The display's text comes from the caller."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings

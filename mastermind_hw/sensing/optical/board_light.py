@@ -9,26 +9,26 @@ from mastermind_hw.board.inputs import Flags
 from mastermind_hw.sensing.optical.settling import NEVER
 
 CROWD_HOLES = 6  # more than a row has: a hand's shadow or the room's light, more likely than pegs
-_CROWD_WAIT_S = 0.5  # for which the holes of a crowd wait for each other
-RECENT_S = 1.0  # for which a crowd casts suspicion
+_CROWD_WAIT_S = 0.5  # how long holes that moved together wait for each other to settle
+RECENT_S = 1.0  # how long after a crowd has moved the light is still suspect
 
 
 class LightState(Enum):
     """What is known of the lamps' and the room's light."""
 
     LOST = auto()  # no hole is believed until both have been measured
-    ON_TRIAL = auto()  # the lamps' light was found to differ; the next lamp-off reading must bear that out
+    ON_TRIAL = auto()  # the lamps' light was found to differ; the next lamp-off reading must confirm it
     KNOWN = auto()
 
 
 class LightEvent(Enum):
-    """What changes that."""
+    """What moves the light from one state to the next."""
 
-    MANY_MAKE_NO_SENSE = auto()
+    MANY_HOLES_CHANGED = auto()
     FOUND_AS_THOUGHT = auto()
     FOUND_OTHERWISE = auto()
     ROOM_WAS_STEADY = auto()
-    ROOM_HAD_CHANGED = auto()  # just before the search, which took that for the lamps
+    ROOM_HAD_CHANGED = auto()  # just before the search, which mistook it for a change in the lamps
 
 
 _S, _E = LightState, LightEvent
@@ -37,11 +37,11 @@ LIGHT_TRANSITIONS = {
     (_S.LOST,     _E.FOUND_AS_THOUGHT):   _S.KNOWN,
     (_S.LOST,     _E.FOUND_OTHERWISE):    _S.ON_TRIAL,
     (_S.KNOWN,    _E.FOUND_OTHERWISE):    _S.ON_TRIAL,
-    (_S.KNOWN,    _E.MANY_MAKE_NO_SENSE): _S.LOST,
+    (_S.KNOWN,    _E.MANY_HOLES_CHANGED): _S.LOST,
     (_S.ON_TRIAL, _E.FOUND_OTHERWISE):    _S.ON_TRIAL,
     (_S.ON_TRIAL, _E.ROOM_WAS_STEADY):    _S.KNOWN,
     (_S.ON_TRIAL, _E.ROOM_HAD_CHANGED):   _S.LOST,
-    (_S.ON_TRIAL, _E.MANY_MAKE_NO_SENSE): _S.LOST,
+    (_S.ON_TRIAL, _E.MANY_HOLES_CHANGED): _S.LOST,
 }
 # fmt: on
 

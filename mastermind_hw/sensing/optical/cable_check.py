@@ -67,7 +67,7 @@ class CableCheck:
         return fails
 
     def steer(self, now: float, scan: Scan, judging: bool) -> Scan:
-        """The scan as it was planned, but while a test is under way."""
+        """Returns the planned scan, with the lamps overridden while a test is under way."""
         if scan.exposure != self._exposure:  # counts at two exposures cannot be compared
             self._exposure, self._test_ends = scan.exposure, None
             self._clean[:] = np.nan

@@ -1,3 +1,5 @@
+"""Follows slow changes in the light since the calibration."""
+
 import numpy as np
 
 from mastermind_hw.board.holes import HOLE_COUNT
@@ -26,7 +28,7 @@ _UNEXPLAINED = 16.0
 
 
 def median(rows: Floats) -> Floats:
-    """Of each column; several times quicker than NumPy's own on so few rows."""
+    """The median of each column; several times quicker than NumPy's own on so few rows."""
     ordered = np.sort(rows, axis=0)
     middle: Floats = (ordered[len(rows) // 2] + ordered[(len(rows) - 1) // 2]) / 2
     return middle

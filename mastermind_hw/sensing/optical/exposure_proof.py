@@ -1,4 +1,4 @@
-"""The proof of life where the lamps cannot be switched: a sound sensor follows a change of its gain."""
+"""Tests for frozen sensors where the lamps cannot be switched: a working one follows a change of gain."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from mastermind_hw.sensing.optical.lamps import DARK_EVERY, owes_proof
 from mastermind_hw.sensing.optical.settling import NEVER, Settling
 from mastermind_hw.sensing.source import Attention
 
-_LONGEST_S = 0.6  # one silent sensor must not blind the rest
+_LONGEST_S = 0.6  # a sensor that gives no reading must not hold up the others
 
 
 class ExposureProof:
@@ -37,11 +37,11 @@ class ExposureProof:
                 self._since = None
                 if heard_all or not attention.judging:
                     self._due = now + DARK_EVERY
-        # Down where that can be, since a step up may saturate.
+        # Step down if possible, since a step up may saturate the sensor.
         return usual if self._since is None else usual - 1 if usual else 1
 
     def take(self, readings: Readings, settling: Settling) -> tuple[Flags, Flags]:
-        """The holes that followed, and those that did not."""
+        """Returns the holes whose counts followed the change of exposure, and those whose did not."""
         np.copyto(self.proved_at, readings.began, where=readings.fresh)
         same = settling.same_as(readings.counts)
         return readings.fresh & ~same, readings.fresh & same & ~settling.clipped()

@@ -1,3 +1,5 @@
+"""Classifies a hole's settled counts as a colour, as empty, or as neither."""
+
 import numpy as np
 
 from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, slots_of
@@ -10,7 +12,7 @@ from mastermind_hw.sensing.optical.palette import CODE_LEAD, GUESS_LEAD, REFUSED
 # Red, green and blue add up to about the clear count, whatever the colour. If not, the reading is corrupt.
 BALANCE_WITHIN = 0.16
 PLAINLY_EMPTY = 0.75  # the sureness of a hole that is half-way to the edge of what passes for empty
-_WITNESS_AFTER_S = 2.0  # seconds for which a hole must have been read the same to vouch for the light
+_WITNESS_AFTER_S = 2.0  # seconds for which a hole must have been read the same to serve as a reference
 _AGREEING = 0.02
 _SHIFTED = 0.04  # more than an LED beside the hole can do
 _MOST_AT_ONCE = 0.3
@@ -94,7 +96,7 @@ class HoleReader:
         return bool(sound[label] < dimmed.min() and brightness > dimming / 3)
 
     def anchor(self, now: float, slots: Indices, labels: Indices) -> None:
-        """These holes have just been read: any creep from here on is drift."""
+        """Stores these new readings as references: any slow change from them counts as drift."""
         anchors = self.steadied(slots) * (labels != self.empty)[:, None]
         new = (labels != self._anchored_as[slots]) | (gaps_of(anchors - self._anchors[slots]) > _AGREEING)
         slots = slots[new]
@@ -110,7 +112,7 @@ class HoleReader:
         return int(np.count_nonzero((labels == self._anchored_as[slots]) & (np.abs(brightness) > _SHIFTED)))
 
     def find_the_light(self, now: float, slots: Indices) -> bool:
-        """Says whether the light is other than was thought."""
+        """Estimates the lamps' light anew, and returns whether the estimate has changed."""
         drift, before = self.drift, self.drift.board
         witnesses = (self._anchored_at[slots] < now - _WITNESS_AFTER_S) & (
             self._anchored_as[slots] != REFUSED

@@ -16,7 +16,7 @@ class HoleState:
     PEG = 2
     EMPTY = 3
     UNSURE = 4  # at rest, and clearly no one symbol
-    SEEMS_EMPTY = 5  # shown as unsure, until a lamp-off reading bears it out
+    SEEMS_EMPTY = 5  # shown as unsure, until a lamp-off reading confirms it
 
 
 class HoleEvent(IntFlag):
@@ -27,10 +27,10 @@ class HoleEvent(IntFlag):
     READS_PEG = auto()
     READS_EMPTY = auto()
     READS_NOTHING = auto()
-    READS_OTHERWISE = auto()  # than when it came to rest
+    READS_OTHERWISE = auto()  # its label differs from the one that it came to rest with
     MAY_HIDE_A_PEG = auto()
     EMPTY_ONLY_BRIEFLY = auto()
-    EMPTY_BY_OLD_LIGHT = auto()
+    EMPTY_UNCONFIRMED = auto()  # the room's light may have changed since it was measured
 
 
 _S, _E = HoleState, HoleEvent
@@ -48,7 +48,7 @@ TRANSITIONS: tuple[tuple[tuple[int, ...], HoleEvent, int], ...] = (
     (_LANDING,                    _E.READS_PEG,           _S.PEG),
     (_LANDING,                    _E.READS_NOTHING,       _S.UNSURE),
     (_LANDING,                    _E.EMPTY_ONLY_BRIEFLY,  _S.MOVING),
-    ((*_LANDING, _S.SEEMS_EMPTY), _E.EMPTY_BY_OLD_LIGHT,  _S.SEEMS_EMPTY),
+    ((*_LANDING, _S.SEEMS_EMPTY), _E.EMPTY_UNCONFIRMED,   _S.SEEMS_EMPTY),
     ((*_LANDING, _S.SEEMS_EMPTY), _E.READS_EMPTY,         _S.EMPTY),
 )
 # fmt: on
@@ -66,7 +66,7 @@ _NEXT = _as_array()
 
 
 def next_states(states: Indices, events: dict[HoleEvent, Flags]) -> Indices:
-    """For the whole board at once."""
+    """Applies `TRANSITIONS` to every hole at once."""
     happened = np.fromiter(events, np.intp) @ np.array(list(events.values()))
     following: Indices = _NEXT[states, happened]
     return following

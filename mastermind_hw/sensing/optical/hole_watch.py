@@ -1,4 +1,4 @@
-"""Works out each tick's events for `hole_states` and `board_light`. It takes every sensor at its word."""
+"""Drives the state machines of `hole_states` and `board_light`. Faulty sensors are left to `trust`."""
 
 import numpy as np
 
@@ -39,8 +39,8 @@ class HoleWatch:
         self.labels = np.full(HOLE_COUNT, REFUSED)  # as last read
         self.counts = self.steady = np.zeros((HOLE_COUNT, 4))
         self.sureness = np.zeros(HOLE_COUNT)
-        # The holes by which the light and crowds are judged. A locked code's are not among them, or whether
-        # another hole reads clearly would depend on its pegs.
+        # The holes from which the light is estimated. A locked code's holes are left out: otherwise its
+        # secret pegs would affect whether another hole reads clearly.
         self.witnesses = _ALL
         self._suspect_since = np.full(HOLE_COUNT, np.inf)
         self._unsure_at = np.full(HOLE_COUNT, NEVER)
@@ -49,7 +49,7 @@ class HoleWatch:
         lamps.want_dark(now)
 
     def step(self, now: float, changed: Flags | None) -> bool:
-        """`changed` is where the counts have. Says whether anything was judged."""
+        """`changed` marks the holes whose counts have changed. Returns whether any state was updated."""
         if self.light.state is LightState.ON_TRIAL:
             self._end_trial(now)
         if self.light.state is LightState.LOST:
@@ -77,17 +77,19 @@ class HoleWatch:
             self._advance(now, states, {HoleEvent.STIRRING: stirring})
             return
         labels = self._read(due)
-        if self._many_make_no_sense(due & self.witnesses, landing):
-            self._lose_light(LightEvent.MANY_MAKE_NO_SENSE, now)
+        if self._many_holes_changed(due & self.witnesses, landing):
+            self._lose_light(LightEvent.MANY_HOLES_CHANGED, now)
             return
-        # A reading that changes its meaning without having moved lies on a border, or the light has moved.
+        # If a hole's label changes although it lay still, it is between two colours or the light changed.
         otherwise = due & ~landing & (labels != before)
         empty = due & self._reads_empty()
         moving = (settling.moving | otherwise) & self.witnesses
         hiding = self._may_hide_a_peg(empty & (states == HoleState.EMPTY), moving)
         settling.unsettle(otherwise | hiding)
         # A hand that sweeps over a loose peg makes it look like the backdrop for a moment.
-        briefly = settling.still_for() < (_EMPTY_AMID_MOVEMENT_S if np.count_nonzero(moving) else _EMPTY_AFTER_S)
+        briefly = settling.still_for() < (
+            _EMPTY_AMID_MOVEMENT_S if np.count_nonzero(moving) else _EMPTY_AFTER_S
+        )
         guards = {
             HoleEvent.STIRRING: stirring,
             HoleEvent.READS_OTHERWISE: otherwise,
@@ -99,12 +101,12 @@ class HoleWatch:
         )
 
     def _may_hide_a_peg(self, still_empty: Flags, moving: Flags) -> Flags:
-        """While the light changes for a crowd, a hole that hardly changes may have gained a loose peg."""
+        """While the light changes for many holes, one that still reads empty may have gained a loose peg."""
         if np.count_nonzero(moving) < CROWD_HOLES:
             return _NONE
         if np.count_nonzero(still_empty & self.witnesses) < CROWD_HOLES:
             return still_empty
-        # So many agree that the light has not moved far: the LEDs, or the edge of a shadow.
+        # Many holes still read empty, so the change is small, such as an LED or the edge of a shadow.
         barely: Flags = still_empty & (self.sureness < PLAINLY_EMPTY)
         return barely
 
@@ -114,18 +116,18 @@ class HoleWatch:
             HoleEvent.READS_PEG: due & ~empty & ~nothing,
             HoleEvent.READS_EMPTY: empty,
             HoleEvent.READS_NOTHING: nothing,
-            HoleEvent.EMPTY_BY_OLD_LIGHT: self._by_old_light(
+            HoleEvent.EMPTY_UNCONFIRMED: self._needs_lamp_off_reading(
                 now, empty & rested & (states != HoleState.EMPTY), states
             ),
         }
 
-    def _by_old_light(self, now: float, empty: Flags, states: Indices) -> Flags:
+    def _needs_lamp_off_reading(self, now: float, empty: Flags, states: Indices) -> Flags:
         """A loose peg and a change in the room's light can add up to something near the backdrop."""
         if not np.count_nonzero(empty):
             return _NONE
         suspect = self.sureness < PLAINLY_EMPTY
         if not self.settling.switched:
-            # The room cannot be seen apart, but several unsure holes at once give a change in it away.
+            # The room's light cannot be measured alone here, but several unsure holes suggest it changed.
             unsure = np.count_nonzero(
                 (self.labels == REFUSED) & ~self.settling.dead & ~self.settling.moving & self.witnesses
             )
@@ -181,8 +183,8 @@ class HoleWatch:
 
     # The light.
 
-    def _many_make_no_sense(self, due: Flags, landing: Flags) -> bool:
-        """Pegs go in a few at a time. What shifts much of the board at once is the light."""
+    def _many_holes_changed(self, due: Flags, landing: Flags) -> bool:
+        """Pegs go in a few at a time, so a change in much of the board means that the light changed."""
         if not self.reader:
             return False
         alive = np.count_nonzero(self.witnesses & ~self.settling.dead)
@@ -225,7 +227,7 @@ class HoleWatch:
             self.light.on(LightEvent.FOUND_AS_THOUGHT, now)
         before = self.labels
         labels = self._read(ready)
-        # By a light that has just been measured, a hole need not lie still again to change its meaning.
+        # The light has just been measured, so a hole may change its label without settling again.
         states = np.where(ready & ((labels != before) | moved), HoleState.MOVING, self.states)
         self._advance(now, states, {HoleEvent.STIRRING: ~ready} | self._readings(now, ready, ready, states))
 
@@ -241,7 +243,7 @@ class HoleWatch:
 
     def _follow_drift(self, now: float) -> bool:
         settling = self.settling
-        # Only just after a lamp-off reading is a change surely not the room's.
+        # Drift is measured just after a lamp-off reading, when the room's light cannot be the cause.
         if (
             not self.reader
             or now - settling.dark_at[settling.alive[0]].min(initial=np.inf) > _DARK_IS_FRESH_S

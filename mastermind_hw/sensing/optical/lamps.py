@@ -10,7 +10,7 @@ from mastermind_hw.sensing.optical.settling import NEVER, Settling
 from mastermind_hw.sensing.source import Attention
 
 DARK_EVERY = 10.0  # seconds between lamp-off readings, while nothing calls for one sooner
-_LONGEST_WAIT = 0.6  # for readings that do not come: one silent sensor must not blind the rest
+_LONGEST_WAIT = 0.6  # seconds; a sensor that gives no reading must not hold up the others
 _LONGEST_READ_S = 0.35  # for the live row's reading before a proof of life
 _SHORTEST_SPELL = 0.09
 # A flash begins this long after the oldest reading did. With the slowest scan and the bridge's delay, a
@@ -39,7 +39,7 @@ class LampCircuit:
         self._since = 0.0
 
     def skip(self, seconds: float) -> None:
-        """Time in which no reading could come does not count."""
+        """Leaves time in which the program did not run out of the current spell."""
         self._since += seconds
 
     def alternate(self, now: float, awaited: bool) -> LampNeed:
@@ -97,7 +97,7 @@ class LampSchedule:
         return self._switched and self._dark_wanted[0] != NEVER
 
     def hasten(self, now: float, seconds: float) -> None:
-        """The next routine lamp-off reading comes within this time."""
+        """Brings the next routine lamp-off reading forward to within this time."""
         self._next_dark = min(self._next_dark, now + seconds)
 
     def stir(self, now: float, moving: Flags) -> None:
@@ -107,7 +107,7 @@ class LampSchedule:
             )
 
     def want_dark(self, now: float, holes: Flags | None = None) -> None:
-        """For the circuits of these holes, or else for both."""
+        """Asks for a lamp-off reading on the circuits of these holes, or on both if none are given."""
         wanted = [True, True] if holes is None else np.logical_or.reduceat(holes, _CIRCUITS).tolist()
         self._dark_wanted = [now if new else old for new, old in zip(wanted, self._dark_wanted, strict=True)]
         if wanted[0]:
@@ -120,7 +120,7 @@ class LampSchedule:
         if now - self._then > _TICK_GAP_S:
             for lamps in self._lamps:
                 lamps.skip(now - self._then - _TICK_GAP_S)
-            # What has become of the pegs meanwhile is the more urgent question.
+            # After a gap, reading the pegs comes before the routine lamp-off reading.
             if self._then < self._next_dark <= now:
                 self._next_dark = now + _LONGEST_STIR_S
         self._then = now

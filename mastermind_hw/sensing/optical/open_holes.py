@@ -12,7 +12,7 @@ _TURNS = 2  # the one kind of reading repeats, and then the other
 
 
 class OpenHoleSettling(Settling):
-    """Believes a difference of lamp-on and lamp-off only once each has repeated across the other.
+    """Accepts a pair of lamp-on and lamp-off readings only after both have repeated, in alternation.
 
     A shadow that fell on one of the two alone would otherwise pass for a peg's colour.
     """

@@ -1,3 +1,5 @@
+"""Tells holes whose readings are steady from those that are still changing."""
+
 from math import nextafter
 
 import numpy as np
@@ -44,7 +46,7 @@ class Settling:
         self.switched = switched
         self.ignored = np.zeros(HOLE_COUNT, dtype=np.bool_)  # their sensors do not tell what is in them
         self.saturation = np.inf
-        self._dark_stands_alone = np.zeros(HOLE_COUNT, dtype=np.bool_)
+        self._dark_unconfirmed = np.zeros(HOLE_COUNT, dtype=np.bool_)
         self._still_since = np.full(HOLE_COUNT, NEVER)
         self._unchanged = self._scale = np.zeros((HOLE_COUNT, 4))
         _, self._at_rest, self._nudged = self._within(_SHARES)
@@ -96,20 +98,20 @@ class Settling:
         return seconds
 
     def unsettle(self, holes: Flags) -> None:
-        """These must be borne out by one more reading."""
+        """Marks these holes as moving, so that one more reading must confirm them."""
         self.moving = self.moving | holes
         np.copyto(self._still_since, self.lit_at, where=holes & (self._still_since != NEVER))
 
     def dark_is_in_doubt(self, moments: Floats | float = NEVER) -> Flags:
-        """Where the lamp-off reading is older than the moment or the hole's last movement, or stands alone.
+        """The holes whose lamp-off reading is older than `moments` or their last movement, or unconfirmed.
 
-        One that differs from the one before may have been taken in a hand's shadow.
+        A reading is unconfirmed if it differs from the one before: it may be of a hand's shadow.
         """
         older: Flags = self.dark_at < np.maximum(moments, self._still_since) - 1e-6
-        return older | self._dark_stands_alone
+        return older | self._dark_unconfirmed
 
     def dark_differs_from(self, former: Floats) -> bool:
-        """In most holes, and by enough to matter."""
+        """Whether the lamp-off readings of most holes have changed by enough to matter."""
         differs = beyond(np.abs(self.dark - former), self._within(_AT_REST / 2))
         return bool(np.count_nonzero(differs & ~self.dead) > np.count_nonzero(~self.dead) / 2)
 
@@ -121,12 +123,12 @@ class Settling:
         gaps = np.abs(readings.counts - self.dark)
         changed: Flags = dark & (beyond(gaps, self._unchanged) | (self.dark_at == NEVER))
         jumped = beyond(gaps, self._at_rest) & (self.dark_at != NEVER)
-        np.copyto(self._dark_stands_alone, jumped, where=dark)
+        np.copyto(self._dark_unconfirmed, jumped, where=dark)
         np.copyto(self.dark_at, readings.began, where=dark)
         np.copyto(self.newest_dark, readings.counts, where=dark[:, None])
         if not np.count_nonzero(changed):
             return None
         np.copyto(self.dark, readings.counts, where=changed[:, None])
-        # The last lamp-on reading may be of another light than this.
+        # The room's light has changed, so the last lamp-on reading may be out of date.
         self.unsettle(changed & ~self.dead & beyond(gaps, self._nudged))
         return changed

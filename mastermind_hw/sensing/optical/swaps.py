@@ -1,4 +1,4 @@
-"""Cables that have changed places. Each sensor has its own gains, so its readings go with its cable."""
+"""Detects swapped sensor cables. Each sensor has its own gains, so its readings can be recognised."""
 
 from collections import deque
 from typing import NamedTuple
@@ -16,10 +16,11 @@ from mastermind_hw.sensing.optical.settling import beyond
 _MATCH = 0.012  # a key LED beside the hole can change a reading by nearly this
 _DIFFERENT = 0.008
 _CHANGE = 0.01
-_EXACT, _A_PEG = 0.004, 0.1
+_EXACT = 0.004
+_MIN_PEG_STEP = 0.1  # the least that a peg changes a reading by
 _AT_ONCE_S = 0.8  # the code's holes are read only in flashes, so one of the two may be this late
-_MOST_CHANGES = 24  # more at once are the light's doing, or a board being cleared
-_MOST_PEGS_AT_ONCE = 4  # among more, some two would match by chance
+_MAX_CHANGES = 24  # more at once mean that the light has changed, or that the board is being cleared
+_MAX_PEGS_AT_ONCE = 4  # among more, some two would match by chance
 
 
 def _gaps(counts: Floats, others: Floats, empties: Floats) -> Floats:
@@ -45,11 +46,13 @@ def crossed(slots: Indices, counts: Floats, former: Floats, empties: Floats) -> 
 
 
 def _one_way(slots: Indices, gaps: Floats, own: Floats, was_empty: Flags, empty: Flags) -> Flags:
-    """A peg went into one of the two holes unseen. The other's reading still turns up on the wrong cable."""
-    takes = (gaps < _MATCH) & (own[:, None] > 2 * gaps + _DIFFERENT) & (own > _A_PEG)
+    """Swaps in which only one reading can be matched, because the other hole got a peg meanwhile."""
+    takes = (gaps < _MATCH) & (own[:, None] > 2 * gaps + _DIFFERENT) & (own > _MIN_PEG_STEP)
     hidden = slots >= KEY_COUNT  # no hand or LED reaches there
-    exactly: Flags = (gaps < _EXACT) & (own[:, None] > _DIFFERENT) & (own > _A_PEG) & np.outer(hidden, hidden)
-    if len(set(slots[own > _A_PEG])) > _MOST_PEGS_AT_ONCE:
+    exactly: Flags = (
+        (gaps < _EXACT) & (own[:, None] > _DIFFERENT) & (own > _MIN_PEG_STEP) & np.outer(hidden, hidden)
+    )
+    if len(set(slots[own > _MIN_PEG_STEP])) > _MAX_PEGS_AT_ONCE:
         return exactly
     # A peg that is moved from hole to hole looks the same, but leaves one of them with its own empty reading.
     # So do pegs that change places in a row that is used again, but there no hole was empty.
@@ -65,7 +68,7 @@ class _Change(NamedTuple):
 
 
 class SwapWatch:
-    """Sees two holes take on each other's reading at one moment, which no hand can make them do."""
+    """Finds two holes that exchange their readings at one moment, which moving pegs cannot cause."""
 
     def __init__(self, calibration: Calibration) -> None:
         self._empties, self._leaks = calibration.empty_counts, between_holes(calibration.leak_table)
@@ -79,26 +82,26 @@ class SwapWatch:
             return []
         while self._changes and self._changes[0].at < now - _AT_ONCE_S:
             self._changes.popleft()
-        if len(changed) <= _MOST_CHANGES:
+        if len(changed) <= _MAX_CHANGES:
             self._changes.extend(
                 _Change(now, slot, self._counts[slot].copy(), self._empty[slot]) for slot in changed.tolist()
             )
         self._counts[changed], self._empty[changed] = counts[changed], empty[changed]
-        if not 2 <= len(self._changes) <= 2 * _MOST_CHANGES:
+        if not 2 <= len(self._changes) <= 2 * _MAX_CHANGES:
             return []
         _, slots, former, was_empty = map(np.array, zip(*self._changes, strict=True))
         gaps = self._gaps_to_former(slots, former)
         if not _pairs(slots, gaps < _MATCH):
             return []  # the usual case: no hole reads what another did
         own = gaps.diagonal()
-        # Between two sensors that read alike, a peg that hands have moved reads the same too.
+        # Sensors with nearly the same gains are left out: a peg moved between them would look like a swap.
         unlike = _gaps(*[self._empties[slots]] * 3) >= _MATCH
         return _pairs(
             slots, unlike & (_both_ways(gaps, own) | _one_way(slots, gaps, own, was_empty, empty[slots]))
         )
 
     def _gaps_to_former(self, slots: Indices, former: Floats) -> Floats:
-        """From each hole to what each read before, or would read with the leak from a neighbour's new peg."""
+        """The distance from each hole's reading to each earlier one, allowing for a neighbour's leak."""
         counts, empties = self._counts[slots], self._empties[slots]
         gaps, leaks = _gaps(counts, former, empties), self._leaks[slots[:, None], slots]
         for hole, beside in zip(*leaks.nonzero(), strict=True):

@@ -1,3 +1,5 @@
+"""Turns the colour sensors' readings into what each hole holds."""
+
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import compress
@@ -29,11 +31,11 @@ _RECALLED_AT_S = np.linspace(-5.0, -3.6, 8)  # long enough ago for every hole to
 
 
 class Tracked(NamedTuple):
-    """What the tracker makes of one tick, with an item for each slot. A hole without a sensor is DEAD."""
+    """The tracker's result for one tick, with an item for each slot. A hole without a sensor is DEAD."""
 
     seen: tuple[Seen, ...]  # the same object for as long as nothing changes
     confirmed: Floats  # when the newest lamp-on reading behind `seen` began
-    proved: Floats  # when each sensor last followed its lamp or its exposure
+    proved: Floats  # when each sensor was last tested with its lamp off, or at another exposure
     counts: Floats  # that lamp-on reading, raw
     steady: Floats  # settled counts with the room's light taken out; meaningless while MOVING or DEAD
     sureness: Floats  # 0 to 1, for people to look at; no decision rests on it
@@ -66,10 +68,10 @@ class Tracker:
         self._lamps, self._exposure_proof = LampSchedule(self._switched), ExposureProof()
         self._trust = Trust(doubts if calibration else (), self._code_row)
         self._reviewed_locked = False  # as of the last review
-        self._measuring = False  # for a calibration or a recording, which take every sensor at its word
-        self._start_afresh(self._usual_exposure, NEVER / 2, self._unfitted)
+        self._measuring = False  # for a calibration or a recording, during which no sensor is doubted
+        self._restart(self._usual_exposure, NEVER / 2, self._unfitted)
 
-    def _start_afresh(self, exposure: int, now: float, dead: Flags) -> None:
+    def _restart(self, exposure: int, now: float, dead: Flags) -> None:
         self._exposure = exposure
         calibration = self._calibration if exposure == self._usual_exposure else None
         reader = HoleReader(calibration, self._code_row) if calibration else None
@@ -78,14 +80,14 @@ class Tracker:
         )
         self._reported_dead = b""
         self._seen: tuple[Seen, ...] = ()
-        self._name_holes()
+        self._update_seen()
 
     def see(self, now: float, readings: Readings) -> Tracked:
         watch, settling, doubts = self._watch, self._watch.settling, self._trust.doubts
-        changed = self._take_deaths(now, readings)
+        changed = self._update_dead_sensors(now, readings)
         if np.count_nonzero(readings.fresh):
             if self._exposure_proof.under_way if readings.off_exposure is None else readings.off_exposure:
-                stirred = self._hear_of_response(*self._exposure_proof.take(readings, settling))
+                stirred = self._note_test_results(*self._exposure_proof.take(readings, settling))
             else:
                 stirred = settling.take(readings)
             changed = changed if stirred is None else stirred if changed is None else stirred | changed
@@ -98,7 +100,7 @@ class Tracker:
         ):
             self._review(now, watch.reader)
         if judged or self._trust.doubts is not doubts:
-            self._name_holes()
+            self._update_seen()
         proved = settling.dark_at if self._switched else self._exposure_proof.proved_at
         return Tracked(
             self._seen,
@@ -118,7 +120,7 @@ class Tracker:
         exposure = self._usual_exposure if trial_exposure is None else trial_exposure
         if exposure != self._exposure or (self._measuring and self._exposure_proof.under_way):
             self._exposure_proof = ExposureProof()
-            self._start_afresh(exposure, now, self._watch.settling.dead)
+            self._restart(exposure, now, self._watch.settling.dead)
         settling, lost = self._watch.settling, self._watch.light.state is LightState.LOST
         is_under_shield = attention.code_locked and self._code_row == CODE_ROW
         self._watch.witnesses = IN_A_GUESS if is_under_shield else _EVERY_HOLE
@@ -133,7 +135,7 @@ class Tracker:
     def memory(self) -> TrackerMemory:
         settling, reader = self._watch.settling, self._watch.reader
         alive = ~settling.dead[:, None]
-        # A lamp-off reading is tinted by the peg of its time, which in the code's holes may have been secret.
+        # An older lamp-off reading of the code's holes may be tinted by a secret peg, so store the newest.
         dark, code = settling.dark.copy(), slots_of(self._code_row)
         dark[code] = (settling.newest_dark * alive)[code]
         return TrackerMemory(
@@ -145,7 +147,7 @@ class Tracker:
         )
 
     def recall(self, memory: TrackerMemory, readings: Readings, now: float, same_calibration: bool) -> None:
-        """Takes up another tracker's memory, by seeing its counts. `readings` only tells of the sensors."""
+        """Restores another tracker's state by replaying its counts. `readings` says which sensors answer."""
         watch, alive = self._watch, ~readings.dead
         if not (memory.drift and watch.reader):
             return
@@ -172,8 +174,8 @@ class Tracker:
             watch.settling.pair = np.array(memory.pair)
         watch.settling.unsettle(np.array(memory.moving) & alive)
 
-    def _take_deaths(self, now: float, readings: Readings) -> Flags | None:
-        """The holes whose sensors have fallen silent or come back, if any have."""
+    def _update_dead_sensors(self, now: float, readings: Readings) -> Flags | None:
+        """Returns the holes whose sensors have stopped or resumed answering, if any have."""
         if (reported := readings.dead.tobytes()) == self._reported_dead:
             return None
         settling = self._watch.settling
@@ -190,9 +192,9 @@ class Tracker:
         if self._switched:
             at_rest = (watch.states > HoleState.MOVING) & ~settling.moving
             follows = ~settling.same_as(settling.dark)
-            # A frozen sensor's last lamp-off reading is false, so one that is back needs new ones that agree.
+            # A frozen sensor's lamp-off reading is false, so it is trusted again only after new ones agree.
             unproven = settling.dark_is_in_doubt() | (settling.lit_at < settling.dark_at)
-            self._hear_of_response(at_rest & follows & ~unproven, at_rest & ~follows & ~settling.clipped())
+            self._note_test_results(at_rest & follows & ~unproven, at_rest & ~follows & ~settling.clipped())
             if trust.doubts and (trust.having(Symptom.NO_RESPONSE) & at_rest & follows).any():
                 self._lamps.hasten(now, 0.5)
         trust.review(now, watch, reader)
@@ -200,20 +202,20 @@ class Tracker:
         if trust.doubts and trust.having(Symptom.NO_RESPONSE).any():
             (self._lamps if self._switched else self._exposure_proof).hasten(now, _PROVE_DOUBTED_EVERY_S)
 
-    def _hear_of_response(self, followed: Flags, failed: Flags) -> Flags | None:
-        back = self._trust.hear_of_response(followed, failed)
+    def _note_test_results(self, followed: Flags, failed: Flags) -> Flags | None:
+        back = self._trust.note_test_results(followed, failed)
         if self._switched or not back.any():
             return None
         self._watch.settling.unsettle(back)  # its last reading is from while it was frozen
         return back
 
-    def _name_holes(self) -> None:
+    def _update_seen(self) -> None:
         watch, trust = self._watch, self._trust
         labels = watch.reader.labels if watch.reader else ()
         believed = (watch.states == HoleState.PEG) | (watch.states == HoleState.EMPTY)
         if trust.doubts:
             believed &= ~trust.having(*Symptom)
-        # After the labels, the names of DEAD and MOVING, and then that of all else.
+        # An index into `names`: the labels come first, then DEAD, MOVING, and UNSURE for any other state.
         unclear = len(labels) + np.minimum(watch.states, HoleState.MOVING + 1)
         names = (*labels, Unclear.DEAD, Unclear.MOVING, Unclear.UNSURE)
         seen = tuple([names[at] for at in np.where(believed & ~trust.faded, watch.labels, unclear).tolist()])

@@ -1,4 +1,4 @@
-"""Which holes are believed. A hole loses trust by doing what no sound hole does, and can earn it back.
+"""Finds faulty holes. A hole is doubted when it shows one of these symptoms, until the symptom ends.
 
     symptom       raised by                                    ended by
     NO_RESPONSE   the same counts with its lamp off, or at     following them again
@@ -26,16 +26,16 @@ from mastermind_hw.sensing.optical.palette import Indices, brightness_and_tint
 from mastermind_hw.sensing.optical.settling import beyond
 from mastermind_hw.sensing.optical.swaps import SwapWatch, crossed
 
-# Squared standard deviations. Less will do at the empty hole's very tint, which a fault explains best.
+# In squared standard deviations. The limit is lower at the empty hole's own tint, where a fault is likelier.
 _UNLIKE_ANY_PEG, _UNLIKE_IF_GREY = 30.0, 12.0
-# As logarithms, and so about shares.
+# Natural logarithms of ratios: -0.12 is about 12% darker.
 _DIMMER = -0.12
 _GREY_WITHIN = 0.1  # in tint; a failing lamp, dust and another sensor's gains all keep within this
 _QUITE_GREY = 0.015
-_NEARLY_DARK = -1.9  # here the key LEDs decide the tint
+_NEARLY_DARK = -1.9  # this dark, the tint comes from the key LEDs and means nothing
 _SAME_TINT_UNDER_SHIELD = 0.004  # no key LED shines there
-_OWN_EMPTY = 0.012
-_VERY_SAME = 0.006  # closer than one peg in fifty happens to come
+_EMPTY_TOLERANCE = 0.012
+_SAME_READING = 0.006  # fewer than one peg in fifty reads this close by chance
 
 
 class Trust:
@@ -45,7 +45,7 @@ class Trust:
         self._code_row, self._code = code_row, slots_of(code_row)
         self._doubts = {(doubt.hole.slot, doubt.symptom): doubt for doubt in doubts}
         self.code_locked = False
-        self._last_peg = np.full((HOLE_COUNT, 3), np.nan)  # its log levels, until the hole is next empty
+        self._last_peg = np.full((HOLE_COUNT, 3), np.nan)  # each hole's last peg as log levels; NaN if empty
         self._swaps: SwapWatch | None = None
         self.faded = np.zeros(HOLE_COUNT, dtype=np.bool_)  # see `_find_faded`
         self.doubts = tuple(self._doubts.values())  # the same tuple for as long as nothing changes
@@ -56,8 +56,8 @@ class Trust:
             holes[slot] |= symptom in symptoms
         return holes
 
-    def hear_of_response(self, followed: Flags, failed: Flags) -> Flags:
-        """Gives the holes that have just come back."""
+    def note_test_results(self, followed: Flags, failed: Flags) -> Flags:
+        """Which sensors reacted to a lamp or exposure test, and which did not. Returns the recovered."""
         unresponsive = self.having(Symptom.NO_RESPONSE)
         for slot in (failed & ~unresponsive).nonzero()[0].tolist():
             self._raise(Doubt(ALL_HOLES[slot], Symptom.NO_RESPONSE))
@@ -67,7 +67,7 @@ class Trust:
         return recovered
 
     def review(self, now: float, watch: HoleWatch, reader: HoleReader) -> None:
-        """After the watch has judged holes by a light that is known."""
+        """Raises and ends doubts. Call it after holes have been read, and only while the light is known."""
         states = watch.states
         responding = ~self.having(Symptom.NO_RESPONSE)
         self._find_swaps(now, watch, reader, responding)
@@ -91,17 +91,17 @@ class Trust:
         room_is_known = ~settling.dark_is_in_doubt()[slots]
         logs = reader.steadied(slots)
         if not room_is_known.all():
-            # No shadow can take away more than the room gave, so raw counts that are too dark need not wait.
+            # A shadow removes only the room's light, so counts that are too dark even with it show a fault.
             logs = np.where(room_is_known[:, None], logs, reader.steadied(slots, watch.counts))
         (from_empty, grey), (from_peg, faded) = map(brightness_and_tint, (logs, logs - self._last_peg[slots]))
         as_empty = (from_empty < _DIMMER) & ((grey < _GREY_WITHIN) | (from_empty < _NEARLY_DARK))
         as_peg = (from_peg < _DIMMER) & (faded < _GREY_WITHIN / 2) & room_is_known
         if self.code_locked:
-            # A doubt outlasts the code and would tell of its pegs, so its holes are judged once empty.
+            # A doubt would give away a locked code's colours, so its holes are judged only once empty.
             elsewhere = slots // PLACES + 1 != self._code_row
             as_peg &= elsewhere
             as_empty &= elsewhere | (watch.states[self._code] != HoleState.PEG).all()
-        # What dims a crowd of holes is the light, until a search has allowed for it.
+        # When many holes change together the light is the likely cause, so only strong dimming counts.
         if watch.crowd.was_recent(now) or reader.drift.rough:
             as_empty, as_peg = as_empty & (from_empty < 3 * _DIMMER), as_peg & (from_peg < 3 * _DIMMER)
         if not (suspects := as_empty | as_peg).any():
@@ -120,7 +120,7 @@ class Trust:
         """Calibrated at half its light and then mended, an empty hole would pass for a white peg."""
         for hole, level in reader.calibration.weakened:
             state, miss = watch.states[hole.slot], reader.steadied(np.array([hole.slot])) - np.log(level)
-            if state > HoleState.MOVING and gaps_of(miss)[0] < _VERY_SAME:
+            if state > HoleState.MOVING and gaps_of(miss)[0] < _SAME_READING:
                 self._raise(Doubt(hole, Symptom.MENDED))
             elif state == HoleState.EMPTY and (hole.slot, Symptom.MENDED) in self._doubts:
                 self._end(hole.slot, Symptom.MENDED)
@@ -131,13 +131,13 @@ class Trust:
         pairs = self._swaps.step(now, watch.counts, at_rest, watch.states == HoleState.EMPTY)
         # Cables that were swapped with the power off show once both holes are empty.
         expected = self._empties_today(reader)
-        differs = beyond(np.abs(watch.steady / expected - 1), _OWN_EMPTY)
+        differs = beyond(np.abs(watch.steady / expected - 1), _EMPTY_TOLERANCE)
         (odd,) = (at_rest & responding & differs & (watch.states != HoleState.PEG)).nonzero()
         if len(odd) > 1:
             pairs += crossed(odd, watch.steady[odd], expected[odd], expected[odd])
         for pair in pairs:
             if watch.settling.switched and watch.witnesses[pair[0]] != watch.witnesses[pair[1]]:
-                continue  # their lamps tell of that swap, and do so whatever the locked code's peg is
+                continue  # the lamp test finds a swap with a code hole, without depending on its secret peg
             for slot, other in (pair, pair[::-1]):
                 self._raise(Doubt(ALL_HOLES[slot], Symptom.SWAPPED, partner=ALL_HOLES[other]))
 
@@ -170,7 +170,7 @@ class Trust:
         _, tint = brightness_and_tint(change)
         # A peg that is taken out leaves the hole's own empty reading; dust or a lamp only comes near it.
         off_empty = gaps_of(logs)
-        nearly_empty = (states == HoleState.EMPTY) & (off_empty > _VERY_SAME) & watch.settling.switched
+        nearly_empty = (states == HoleState.EMPTY) & (off_empty > _SAME_READING) & watch.settling.switched
         fading = dimmer & (nearly_empty | (tint < np.minimum(_SAME_TINT_UNDER_SHIELD, off_empty)))
         at_rest = (states > HoleState.MOVING) & ~watch.settling.moving[self._code]
         self.faded[self._code] |= fading & at_rest

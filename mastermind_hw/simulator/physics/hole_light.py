@@ -14,7 +14,7 @@ from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 
 SLIDING_IN = 0.08  # seconds for which a peg on its way is half seated
-UNPLUGGED_S = 0.6  # for which the quickest hands leave a sensor without its cable, when they move that
+UNPLUGGED_S = 0.6  # the shortest time for which a sensor is disconnected when its cable is moved
 HAND_REACH = 3  # rows on either side of a hand's middle that it shades
 HISTORY_S = 1.0  # seconds of light that an integration can still reach back to
 
@@ -87,7 +87,7 @@ class HoleLight:
         self._changed = True
 
     def is_frozen(self, slot: int) -> bool:
-        """Whether the sensor on the cable of this slot is."""
+        """Whether the sensor on this slot's cable is frozen."""
         faults = self.faults
         return bool(faults.frozen) and ALL_HOLES[faults.cables()[slot]] in faults.frozen
 
