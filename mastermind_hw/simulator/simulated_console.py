@@ -8,6 +8,8 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any
 
+import numpy as np
+
 from mastermind_hw.app.clock import TICK, Clock, local_time
 from mastermind_hw.app.console import Console
 from mastermind_hw.app.game_loop import GameLoop, LoopDependencies
@@ -56,11 +58,19 @@ class _SkippingBoard:
 
     def __init__(self, board: Board, world: World) -> None:
         self._board, self._world = board, world
+        self._hardware_then = self._jumped_at = world.now  # of the last tick, and of the last jump
+        self._skipped = self._skipped_before = 0.0
 
     def read(self, now: float) -> Inputs:
         inputs, skipped = self._board.read(self._world.now), now - self._world.now
+        if skipped > self._skipped + 1e-6:
+            self._jumped_at, self._skipped_before = self._hardware_then, self._skipped
+        self._hardware_then, self._skipped = self._world.now, skipped
+        # A reading that began before the jump has light from before it, so it must not be dated after it.
+        began = inputs.readings.began
+        began = began + np.where(began < self._jumped_at, self._skipped_before, skipped)
         # This runs at every tick, and `dataclasses.replace` takes twice as long.
-        readings = Readings(**vars(inputs.readings) | {"began": inputs.readings.began + skipped})
+        readings = Readings(**vars(inputs.readings) | {"began": began})
         edges = tuple(edge._replace(at=edge.at + skipped) for edge in inputs.edges)
         return Inputs(**vars(inputs) | {"readings": readings, "edges": edges})
 
