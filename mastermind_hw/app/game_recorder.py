@@ -53,12 +53,14 @@ class _Recording:
             news["requests"] = controls.requests
         if events:
             news["events"] = [fields_of(event) for event in events]
-        lines = self._trace.step(view.now, bool(news), controls.has_gesture or controls.is_pressing)
+        pressing = controls.has_gesture or controls.is_pressing
+        lines = self._trace.step(view.now, bool(news), pressing)
         if news:
             lines[-1][1].update(news)
         for at, fields in lines:
             self._add_line(at, fields)
-        if len(self._waiting) > MOST_LINES_WAITING and not self.has_a_move:
+        is_mid_move = self.has_a_move or pressing or controls.judging or events
+        if len(self._waiting) > MOST_LINES_WAITING and not is_mid_move:
             self._restart(view)
 
     def add_requests(self, requests: Sequence[str]) -> None:

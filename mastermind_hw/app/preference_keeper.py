@@ -5,9 +5,9 @@ import logging
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from mastermind_hw.errors import BadInput, quoted
+from mastermind_hw.errors import BadInput
 from mastermind_hw.language.wording import written
-from mastermind_hw.settings.preferences import Preferences, changed, fitting, laid_over
+from mastermind_hw.settings.preferences import BadPreference, Preferences, changed, fitting, laid_over
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.storage.preferences_file import PreferenceStore
 
@@ -30,8 +30,7 @@ class PreferenceKeeper:
         self._store, self._stored = store, store.load()
         values = fitting(self._stored, configured)
         if values != self._stored:
-            lost = quoted(self._stored["first_preset"])
-            log.warning("The page chose %s as the first preset, which the configuration no longer has.", lost)
+            log.warning("The configuration no longer has the first preset that was chosen on the page.")
         self.in_force = PreferencesInForce(configured, values, laid_over(configured, values))
 
     def change(self, changes: Mapping[str, object]) -> None:
@@ -39,7 +38,10 @@ class PreferenceKeeper:
         configured = self.in_force.configured
         if configured.preferences_locked:
             raise BadInput(written().of("page.refused.preferences-locked"))
-        values = changed(self.in_force.values, changes, configured)
+        try:
+            values = changed(self.in_force.values, changes, configured)
+        except BadPreference as error:
+            raise BadInput(written().of(f"page.preference-refused.{error.key}")) from None
         if values != self.in_force.values:
             log.info("The page has changed %s.", ", ".join(changes))  # without the values: names are private
         self.in_force = PreferencesInForce(

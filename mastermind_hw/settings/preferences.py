@@ -13,16 +13,15 @@ from mastermind_hw.settings.section import Section
 Preferences = Mapping[str, Any]  # by dotted key
 _Section = TypeVar("_Section", bound=Section)
 
-# Each key, and the error that a player gets for an invalid value.
-_REFUSALS = {
-    "names": ("That name cannot be used", "Each of the two players needs a name of 1 to 40 characters."),
-    "first_preset": ("The menu has no such match", "Choose one from the list."),
-    "leds.brightness": ("The lights cannot be set to that", "Choose from 5% to 100%, which is 0.05 to 1."),
-    "sound.mute": ("The buzzer cannot be set to that", "Switch it on or off."),
-    "voice.enabled": ("The voice cannot be set to that", "Switch it on or off."),
-    "voice.volume": ("The volume cannot be set to that", "Choose a whole number from 0 to 100."),
-}
-PREFERENCE_KEYS = tuple(_REFUSALS)
+PREFERENCE_KEYS = ("names", "first_preset", "leds.brightness", "sound.mute", "voice.enabled", "voice.volume")
+
+
+class BadPreference(BadInput):
+    """A value that its key does not allow."""
+
+    def __init__(self, key: str) -> None:
+        super().__init__(f"{key} cannot have that value")
+        self.key = key
 
 
 def value_in(settings: Settings, key: str) -> Any:
@@ -44,12 +43,10 @@ def checked_preference(key: str, value: object) -> Any:
     _require_preference(key)
     try:
         checked = type_of(key).validate_python(tuple(value) if isinstance(value, list) else value)
-    except ValidationError as error:
-        if key == "names" and error.errors()[0]["type"] == "value_error":
-            raise BadInput("That name holds a character that cannot be shown", "Type it afresh.") from None
+    except ValidationError:
         checked = None
     if checked is None:
-        raise BadInput(*_REFUSALS[key])
+        raise BadPreference(key)
     return checked
 
 
@@ -63,7 +60,7 @@ def changed(preferences: Preferences, changes: Mapping[str, object], configured:
             continue
         result[key] = checked_preference(key, value)
         if key not in fitting(result, configured):
-            raise BadInput(*_REFUSALS[key])
+            raise BadPreference(key)
     return result
 
 

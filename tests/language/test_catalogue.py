@@ -73,7 +73,7 @@ def test_every_id_that_is_used_is_in_the_catalogue():
 def test_ids_that_are_put_together_are_in_the_catalogue():
     ids = {f"notice.{notice}" for notice in Notice} | {f"page.fault.{name}" for name in FAULTS}
     ids |= {f"page.fault-set.{name}" for name in FAULTS if name != "light"}
-    ids |= {f"page.{part}.{key}" for key in PREFERENCE_KEYS for part in ("preference", "preference-help")}
+    ids |= {f"page.preference{part}.{key}" for key in PREFERENCE_KEYS for part in ("", "-help", "-refused")}
     assert ids - ENTRIES.keys() == set()
     assert "page." not in str(match_form(Settings()))  # a missing entry is worded as its id
 

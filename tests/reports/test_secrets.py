@@ -42,6 +42,8 @@ def holes_that_tell(tmp_path, build, story):
     reports = []
     for number, secret in enumerate(SECRETS):
         with on_disk(folder := tmp_path / str(number), parse_settings(BUILDS[build])) as hands:
+            # Noise decides which lamp-off readings under a bright LED are recorded.
+            hands.console.prefer({"leds.brightness": 0.05})
             story(hands, secret)
         assert [game.same for game in replayed(folder)] == [True]
         reports.append(counts_by_hole(report_of(folder)))

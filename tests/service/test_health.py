@@ -102,8 +102,8 @@ def test_a_fault_that_comes_and_goes_does_not_flood_the_log(console, owner):
 
 
 def test_a_doubt_that_could_tell_the_code_is_kept_back(console, owner):
-    console.lamp("code.5", 0.2)
-    console.wait(15)
+    console.lamp("code.5", 0)
+    console.wait(60)
     assert [doubt.shown for doubt in console.console.calibrations.load_doubts()] == [False]
     assert owner.log == []
     assert not any("believed" in line for line in owner.lines)

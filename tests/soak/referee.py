@@ -85,7 +85,7 @@ class Referee:
         self._status = status
 
     def _watch_the_code_go(self):
-        """Only a peg that cannot be read, or that stays concealed, may still be in the row when the guessing begins."""
+        """When guessing begins, the row may still hold only pegs that cannot be read, or stay concealed."""
         holes = [hole for hole in self._holes(CODE_ROW) if hole not in self.console.world.holes.dead]
         holes = [hole for hole in holes if hole not in self.console.loop.view.board.concealed]
         boards = [[pegs.get(hole) for hole in holes] for _, pegs in self._lately]

@@ -33,7 +33,7 @@ from mastermind_hw.web.loop_gateway import LoopGateway
 
 CONFIGS = {path.stem: path for path in sorted((Path(__file__).parents[2] / "config").glob("*.toml"))}
 MAKER, BREAKER = PageKey("m" * 16), PageKey("b" * 16)
-# These follow from the status and the time since it changed, so a tick's delay changes all their later frames.
+# These follow from the status and the time since it changed, so a tick's delay shifts their later frames.
 ANIMATED = ("leds", "tone", "opening", "time_left")
 
 
@@ -78,7 +78,7 @@ class Twin:
             key: value for key, value in messages.state(snapshot, settings).items() if key not in ANIMATED
         }
         readings = messages.readings(snapshot, settings)["holes"]
-        # Counts carry each sensor's noise, so it is compared where they are given, and what they are taken for.
+        # Counts carry each sensor's noise. So compare only where they are given, and what they are read as.
         state["readings"] = {
             hole: (each["seen"], each["counts"] is None, each["sureness"] is None)
             for hole, each in readings.items()

@@ -21,9 +21,7 @@ from mastermind_hw.cli.options import console_options, pegs_options, read_pegs, 
 @click.option("--no-browser", is_flag=True, help="Only print the page's address.")
 @console_options
 @pegs_options
-@click.option(
-    "--seed", type=click.IntRange(min=0), metavar="N", help="Fixes the computer's codes and guesses."
-)
+@click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Fixes all chance.")
 def command(
     port: int | None,
     no_browser: bool,
