@@ -18,7 +18,7 @@ from tools import light_patterns, settings_reference
 ROOT = Path(__file__).parents[2]
 PAGES = {
     path: path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+    for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 }
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 
@@ -104,9 +104,9 @@ def test_every_notice_action_field_and_preset_is_described(console):
         assert preset.name in text_of("playing/card.md")
 
 
-def test_every_file_that_the_architecture_names_is_there():
-    page = text_of("developing/architecture.md")
-    paths = re.findall(r"`([\w/]+\.(?:py|toml))`", page)
+def test_every_file_that_developers_are_pointed_to_is_there():
+    page = text_of("developing/architecture.md") + PAGES[ROOT / "CONTRIBUTING.md"]
+    paths = re.findall(r"`([\w/]+\.(?:py|po|toml))`", page)
     assert len(paths) > 20
     assert not [
         path for path in paths if not ((ROOT / "mastermind_hw" / path).exists() or (ROOT / path).exists())
