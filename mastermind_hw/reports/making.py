@@ -27,6 +27,7 @@ from mastermind_hw.text import MEGABYTE, counted
 _ROOM_FOR_GAMES = (REPORT.unpacked_mb - 8) * MEGABYTE
 _HOME = re.compile(r"/(?:home|Users)/[^/\s]+")
 _ADDRESS = re.compile(r"(?<=http://)[^/:\s]+")
+_LOST_PRESET = re.compile(r"(?<=The page chose ).*(?= as the first preset)")  # in logs that 0.1 wrote
 LEFT_OUT = "It holds no token, no player's name, and nothing of a code that was not revealed."
 
 
@@ -97,7 +98,7 @@ def _without_names(settings: Settings) -> Settings:
 
 def _without_logged_names(text: str) -> str:
     """Players' names are never logged, but users' and the machine's can be."""
-    return _ADDRESS.sub("(this machine)", _HOME.sub("~", text))
+    return _LOST_PRESET.sub("a preset", _ADDRESS.sub("(this machine)", _HOME.sub("~", text)))
 
 
 def _calibration(state_dir: Path) -> Iterator[tuple[str, bytes, str]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import time
 from functools import partial
 from pathlib import Path
@@ -18,7 +19,7 @@ from mastermind_hw.app.thinkers import BackgroundThinker, Thinker
 from mastermind_hw.app.ticker import Activity, Ticker
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import slots_of
-from mastermind_hw.board.inputs import Inputs, Readings
+from mastermind_hw.board.inputs import Inputs
 from mastermind_hw.board.protocols import Board
 from mastermind_hw.sensing.source import PegSource
 from mastermind_hw.settings.colours import as_hex
@@ -69,10 +70,8 @@ class _SkippingBoard:
         # A reading that began before the jump has light from before it, so it must not be dated after it.
         began = inputs.readings.began
         began = began + np.where(began < self._jumped_at, self._skipped_before, skipped)
-        # This runs at every tick, and `dataclasses.replace` takes twice as long.
-        readings = Readings(**vars(inputs.readings) | {"began": began})
         edges = tuple(edge._replace(at=edge.at + skipped) for edge in inputs.edges)
-        return Inputs(**vars(inputs) | {"readings": readings, "edges": edges})
+        return replace(inputs, readings=replace(inputs.readings, began=began), edges=edges)
 
     def show(self, frame: Frame, now: float) -> None:
         self._board.show(frame, self._world.now)

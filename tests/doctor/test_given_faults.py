@@ -77,7 +77,7 @@ def test_the_code_of_a_game_that_the_scenario_leaves_unfinished_is_guarded():
     result = doctor(IN_A_GAME)
     assert {part: check["verdict"] for part, check in not_ok(result).items()} == {"code lamps": "skipped"}
     assert "A game is unfinished" in result.stderr
-    assert not_ok(doctor(IN_A_GAME + "hold red+white")) == {}
+    assert list(not_ok(doctor(IN_A_GAME + "hold red+white"))) == ["code lamps"]  # it can be taken up again
 
 
 def test_a_state_folder_is_neither_read_nor_changed(tmp_path):

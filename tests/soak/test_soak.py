@@ -43,7 +43,7 @@ def test_it_sees_a_lost_row(monkeypatch):
 
 
 def test_it_sees_wrong_points(monkeypatch):
-    monkeypatch.setattr(referee, "_to", lambda player, points: (points + 1, 0))
+    monkeypatch.setattr(referee, "_points_for", lambda player, points: (points + 1, 0))
     with pytest.raises(AssertionError, match=r"scores are|winner"):
         play_games(3)
 

@@ -163,7 +163,7 @@ class HoleWatch:
         self._lamps.stir(now, moving)
 
     def _is_crowded(self) -> bool:
-        return np.count_nonzero((self.states == HoleState.MOVING) & self.witnesses) >= CROWD_HOLES
+        return bool(np.count_nonzero((self.states == HoleState.MOVING) & self.witnesses) >= CROWD_HOLES)
 
     def _reads_empty(self) -> Flags:
         return self.labels == self.reader.empty if self.reader else _NONE
