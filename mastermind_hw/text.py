@@ -1,10 +1,12 @@
 """Reading text files in the encodings and line endings that people really use."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import BinaryIO
 
 import webencodings
 
@@ -51,20 +53,32 @@ def _not_text(source: str, line: int) -> BadInput:
 
 
 def read_text(path: Path, limit: int = MEGABYTE) -> str:
+    return decode(read_bytes(path, limit), str(path))
+
+
+def read_standard_input() -> str:
+    return decode(_read_within(sys.stdin.buffer, MEGABYTE, "standard input"), "standard input")
+
+
+def read_bytes(path: Path, limit: int = MEGABYTE) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(limit + 1)
+            return _read_within(file, limit, str(path))
     except OSError as error:
         raise BadInput(
             f"{path}: cannot be read: {error.strerror}", "Check the name and its rights."
         ) from None
+
+
+def _read_within(file: BinaryIO, limit: int, source: str) -> bytes:
+    data = file.read(limit + 1)
     if len(data) > limit:
         line = data.count(b"\n") + 1
         raise BadInput(
-            f"{path}: line {line}: the file passes the limit of {limit // MEGABYTE} MB here",
+            f"{source}: line {line}: the file passes the limit of {limit // MEGABYTE} MB here",
             "Shorten it, or check that it is the right file.",
         )
-    return decode(data, str(path))
+    return data
 
 
 def plain_name(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -23,7 +24,7 @@ from mastermind_hw.storage.calibration_file import CALIBRATION
 from mastermind_hw.storage.journal import database as db
 from mastermind_hw.storage.journal.history import REPAIR, History
 from mastermind_hw.storage.journal.soundness import check_copy, copy_of
-from mastermind_hw.text import MEGABYTE
+from mastermind_hw.text import MEGABYTE, read_bytes
 
 _DEFAULTS = b"# There was no configuration file, so the defaults applied.\n"
 _TRIES = 5
@@ -94,10 +95,9 @@ def _small_files(folder: Path) -> dict[str, bytes]:
     files = {}
     for name in STATE_FILES:
         if name != db.JOURNAL and (folder / name).is_file():
-            try:
-                files[name] = _read_up_to_limit(folder / name)
-            except FileNotFoundError:  # the console has just deleted its doubts file
-                continue
+            # The console may have just deleted its doubts file.
+            with suppress(FileNotFoundError), (folder / name).open("rb") as file:
+                files[name] = file.read(MEGABYTE + 1)
     return files
 
 
@@ -116,21 +116,9 @@ def _config_in(path: Path | None, warn: Callable[[str], None]) -> bytes:
     """The configuration file's own bytes, with its comments."""
     if not path:
         return _DEFAULTS
-    try:
-        data = _read_up_to_limit(path)
-    except OSError as error:
-        raise BadInput(
-            f"{path}: cannot be read: {error.strerror}", "Check the name and its rights."
-        ) from None
-    if len(data) > MEGABYTE:
-        raise BadInput(f"{path} passes the limit of 1 MB", "Check that it is the configuration.")
+    data = read_bytes(path)
     try:
         load_settings(path)
     except BadInput:
         warn(f"{path} is not valid, and is backed up as it is. `mastermind config check` says why.")
     return data
-
-
-def _read_up_to_limit(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(MEGABYTE + 1)

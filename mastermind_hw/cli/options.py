@@ -95,9 +95,7 @@ def tell(text: str) -> None:
 
 def _ask_to_give_up(context: click.Context, option: click.Parameter, given: bool) -> Callable[[], bool]:
     question = "A game is unfinished, and its code is kept from this command. Give its match up for good?"
-    return lambda: (
-        given or (sys.stdin is not None and sys.stdin.isatty() and click.confirm(question, err=True))
-    )
+    return lambda: given or (sys.stdin.isatty() and click.confirm(question, err=True))
 
 
 give_up_option = click.option(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mastermind_hw.cli.options import backend_option, console_options, give_up_option, settings_in_force, tell
+from mastermind_hw.text import read_standard_input, read_text
 
 if TYPE_CHECKING:
     from mastermind_hw.backends.checks import Check
@@ -90,17 +91,11 @@ def command(
 
 
 def _text_and_source(file: str) -> tuple[str, str]:
-    from mastermind_hw.errors import BadInput
-    from mastermind_hw.text import MEGABYTE, decode, read_text
-
     if file != "-":
         return read_text(Path(file)), file
     if sys.stdin.isatty():
         tell("Type one fault on each line, such as `break sensor 3.2`. End with Ctrl-D.")
-    source, data = "standard input", sys.stdin.buffer.read(MEGABYTE + 1)
-    if len(data) > MEGABYTE:
-        raise BadInput(f"{source} passes the limit of 1 MB", "Shorten it.")
-    return decode(data, source), source
+    return read_standard_input(), "standard input"
 
 
 def _print(checks: "list[Check]") -> None:

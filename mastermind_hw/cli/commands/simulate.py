@@ -101,7 +101,7 @@ def _run_one(file: str, settings: "Settings", state_dir: Path | None, simulation
             from mastermind_hw.simulator.terminal import converse
 
             converse(hands)
-        elif sys.__stdin__:  # None if whoever started us closed it
+        else:
             run_stream(hands, sys.stdin.fileno(), "standard input", done, _warn)
 
 

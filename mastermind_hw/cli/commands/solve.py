@@ -8,7 +8,7 @@ import click
 
 from mastermind_hw.cli.options import console_options, settings_in_force, tell
 from mastermind_hw.errors import BadInput
-from mastermind_hw.text import MEGABYTE, decode, plain_name
+from mastermind_hw.text import plain_name, read_standard_input
 
 if TYPE_CHECKING:
     from mastermind_hw.solver.notepad import Notepad
@@ -87,7 +87,7 @@ def command(
         _converse(notepad, listed or _LISTED_AT_THE_PROMPT)
         return
     else:
-        for number, line in enumerate(_standard_input().split("\n"), 1):
+        for number, line in enumerate(read_standard_input().split("\n"), 1):
             _write(notepad, line, f"standard input: line {number}")
     click.echo("\n".join([*notepad.table(), *(notepad.listing(listed) if listed else []), notepad.verdict()]))
 
@@ -104,14 +104,7 @@ def _refuse_unknown_options(rows: tuple[str, ...]) -> None:
 
 
 def _at_a_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
-
-
-def _standard_input() -> str:
-    data = sys.stdin.buffer.read(MEGABYTE + 1) if sys.stdin else b""
-    if len(data) > MEGABYTE:
-        raise BadInput("standard input passes the limit of 1 MB", "Give the rows of one game.")
-    return decode(data, "standard input")
+    return sys.stdin.isatty()
 
 
 def _write(notepad: "Notepad", line: str, place: str, *, keys_alone: bool = True) -> None:
