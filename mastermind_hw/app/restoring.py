@@ -22,12 +22,6 @@ class Replaced(NamedTuple):
     config: Path | None
 
 
-def folder_to_restore(backup: Backup, named: Path | None) -> Path:
-    # The service has one folder, whatever its backend.
-    to_service = backup.contents.of_service and folders.SERVICE_STATE.is_dir()
-    return folders.state_folder(named, simulated=backup.simulated and not to_service)
-
-
 def config_to_restore(folder: Path, named: Path | None) -> Path:
     """The configuration file in force, or the path at which the console would look for one."""
     usual = config_files.SYSTEM_CONFIG if folder == folders.SERVICE_STATE else config_files.user_config()

@@ -30,13 +30,16 @@ _STATE_PATTERNS = ("journal.*", "calibration.*", "preferences.*", "board.*", f"{
 log = logging.getLogger(__name__)
 
 
-def state_folder(named: Path | None, *, simulated: bool) -> Path:
-    """The folder named; else the service's, if it is installed and the board is real; else the user's."""
+def state_folder(named: Path | None, *, simulated: bool, of_service: bool = False) -> Path:
+    """The folder named; else the service's, if it is installed and the board is real; else the user's.
+
+    With `of_service` the board may be simulated too: the service has one folder, whatever its backend.
+    """
     if named:
         return named.absolute()
-    if simulated:
-        return platformdirs.user_state_path("mastermind-simulated")
-    return SERVICE_STATE if SERVICE_STATE.is_dir() else platformdirs.user_state_path("mastermind")
+    if (of_service or not simulated) and SERVICE_STATE.is_dir():
+        return SERVICE_STATE
+    return platformdirs.user_state_path("mastermind-simulated" if simulated else "mastermind")
 
 
 def folder_in_use(named: Path | None) -> Path:

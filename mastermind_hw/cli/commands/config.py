@@ -35,7 +35,7 @@ def show(file: Path | None, config: Path | None, state_dir: Path | None) -> None
 
     That is the default, the file, or the page, whose preferences are kept in the state folder.
     """
-    from mastermind_hw.app import state_folder as folders
+    from mastermind_hw.app.state_folder import state_folder
     from mastermind_hw.settings import files
     from mastermind_hw.settings.origins import with_origins
     from mastermind_hw.storage.preferences_file import PreferencesFile
@@ -43,9 +43,8 @@ def show(file: Path | None, config: Path | None, state_dir: Path | None) -> None
     path = files.config_in_force(file or config)
     text = read_text(path) if path else ""
     simulated = load_backend(files.parse_settings(text, str(path)).backend).simulated
-    # The service has one folder, whatever its backend.
-    of_service = path == files.SYSTEM_CONFIG and folders.SERVICE_STATE.is_dir()
-    stored = PreferencesFile(folders.state_folder(state_dir, simulated=simulated and not of_service))
+    folder = state_folder(state_dir, simulated=simulated, of_service=path == files.SYSTEM_CONFIG)
+    stored = PreferencesFile(folder)
     try:
         preferences = stored.read()
     except ConsoleError as error:

@@ -42,12 +42,11 @@ def command(config: Path | None, state_dir: Path | None, new_token: bool) -> Non
 
 def _folder_of_the_console(named: Path | None, backend: str) -> Path:
     """The running console's folder, since `run --backend` may overrule the configuration."""
-    from mastermind_hw.app.state_folder import SERVICE_STATE, state_folder
+    from mastermind_hw.app.state_folder import state_folder
 
-    # The service has one folder, whatever its backend.
-    simulated = load_backend(backend).simulated and not SERVICE_STATE.is_dir()
-    folders = [state_folder(named, simulated=kind) for kind in (simulated, not simulated)]
-    return next(filter(_is_being_run, folders), folders[0])
+    usual = state_folder(named, simulated=load_backend(backend).simulated, of_service=True)
+    folders = [usual, *(state_folder(named, simulated=kind) for kind in (True, False))]
+    return next(filter(_is_being_run, folders), usual)
 
 
 def _is_being_run(folder: Path) -> bool:

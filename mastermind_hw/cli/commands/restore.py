@@ -25,10 +25,12 @@ def command(file: Path, with_config: bool, config: Path | None, state_dir: Path 
     """
     from mastermind_hw.app import state_folder as folders
     from mastermind_hw.app.backup_format import read_backup, when
-    from mastermind_hw.app.restoring import config_to_restore, folder_to_restore, restore
+    from mastermind_hw.app.restoring import config_to_restore, restore
 
     backup = read_backup(file)
-    folder = folder_to_restore(backup, state_dir)
+    folder = folders.state_folder(
+        state_dir, simulated=backup.simulated, of_service=backup.contents.of_service
+    )
     target = config_to_restore(folder, config) if with_config else None
     replaced = restore(backup, folder, target)
     click.echo(f"Restored the backup of {when(backup.contents)} to {folder}: {backup.summary()}.")
