@@ -1,12 +1,12 @@
 """Puts a backup's state, and if asked its configuration, in the place of the present ones."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from mastermind_hw.app import state_folder as folders
 from mastermind_hw.app.backup_format import CONFIG, STATE_FILES, Backup
+from mastermind_hw.app.config_file import replace_config
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings import files as config_files
 from mastermind_hw.settings.schema import Settings
@@ -77,12 +77,4 @@ def _put_config(data: bytes, path: Path) -> Path | None:
         replace_file(path, data, draft=unused_name(path, "draft"))
         path.chmod(0o644)  # the service's user must read it, whatever the umask
         return None
-    if (former := path.read_bytes()) == data:
-        return None
-    found, kept = path.stat(), unused_name(path, "replaced")
-    for file, contents in ((kept, former), (path, data)):
-        replace_file(file, contents, found.st_mode & 0o777, draft=unused_name(path, "draft"))
-        with suppress(OSError):  # some file systems have no modes, and only root may give a file away
-            file.chmod(found.st_mode & 0o777)
-            os.chown(file, found.st_uid, found.st_gid)
-    return kept
+    return None if path.read_bytes() == data else replace_config(path, data, "replaced")

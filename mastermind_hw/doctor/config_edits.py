@@ -2,10 +2,8 @@
 
 import errno
 import os
-import stat
 import tomllib
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +11,10 @@ import tomlkit
 import webencodings
 from tomlkit.exceptions import TOMLKitError
 
+from mastermind_hw.app.config_file import replace_config
 from mastermind_hw.errors import BadInput, os_error
 from mastermind_hw.settings.files import parse_settings
 from mastermind_hw.settings.section import Key
-from mastermind_hw.storage.atomic_files import replace_file, unused_name
 from mastermind_hw.text import plain_name, read_text
 
 Changes = Mapping[Key, object]  # None takes a key out
@@ -81,22 +79,15 @@ def rewrite(path: Path, changes: Changes, backend: str | None = None) -> Path:
     except (TOMLKitError, ValueError) as error:
         raise BadInput(f"{path} is laid out in a way that cannot be changed safely ({error}).") from None
     parse_settings(text, f"{path}, as it would become", backend)
-    former = unused_name(path, "former")
     try:
-        data, status = path.read_bytes(), path.stat()
         if not os.access(path, os.W_OK):
             raise os_error(errno.EACCES)
-        was, encoding = webencodings.decode(data, "utf-8")
+        was, encoding = webencodings.decode(path.read_bytes(), "utf-8")
         if "\r\n" in was:
             text = text.replace("\n", "\r\n")
         if encoding is not webencodings.UTF8:
             text = "\ufeff" + text  # without its mark, UTF-16 could not be read again
-        for target, content in ((former, data), (path, webencodings.encode(text, encoding))):
-            replace_file(target, content, stat.S_IMODE(status.st_mode))
-            with suppress(PermissionError):
-                os.chmod(target, stat.S_IMODE(status.st_mode))
-                os.chown(target, status.st_uid, status.st_gid)
+        return replace_config(path, webencodings.encode(text, encoding), "former")
     except OSError as error:
         advice = "Run this with sudo, or make the change by hand."
         raise BadInput(f"{path} cannot be written: {error.strerror}", advice) from None
-    return former

@@ -52,6 +52,14 @@ def test_line_ends_rights_links_and_a_comment_beside_the_value_stay(tmp_path, en
     assert (link.is_symlink(), real.stat().st_mode & 0o777, former.read_bytes()) == (True, 0o640, original)
 
 
+def test_the_users_own_draft_beside_the_file_is_left_alone(tmp_path):
+    path, draft = tmp_path / "console.toml", tmp_path / "console.toml.new"
+    path.write_text("")
+    draft.write_text("# mine")
+    rewrite(path, {("leds", "order"): "rgb"})
+    assert draft.read_text() == "# mine"
+
+
 def test_a_change_that_would_spoil_the_file_is_not_made(tmp_path):
     path = tmp_path / "console.toml"
     path.write_text("[buttons]\nok = 5\n")
