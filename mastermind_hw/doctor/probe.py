@@ -7,7 +7,7 @@ import numpy as np
 from firmware_bridge import faults
 from mastermind_hw.app.console import Console
 from mastermind_hw.app.ticker import Activity, Tick, Ticker
-from mastermind_hw.board.frame import Frame, Scan, Scene
+from mastermind_hw.board.frame import Frame, Scan, Scene, Shield
 from mastermind_hw.board.holes import HOLE_COUNT, Hole
 from mastermind_hw.board.inputs import Button, ButtonEdge, Floats, Inputs, Readings
 from mastermind_hw.board.protocols import HardwareMissing
@@ -80,6 +80,10 @@ class BoardProbe(Activity):
         until = self.now + seconds
         while self.now < until - 1e-6:
             self.tick()
+
+    def drive_shield(self, end: Shield) -> None:
+        self.scene = Scene(shield=end)
+        self.wait(self.settings.shield.travel_ms / 1000 + 0.6)
 
     def follow(self, steer: Callable[[Tick], Scan], seconds: float) -> None:
         """Lets `steer` choose each scan within the tick, which the test for frozen sensors needs."""

@@ -82,16 +82,15 @@ def read_recording(
     path: Path,
     *,
     labelled: bool,
-    gaps: bool | None = None,
+    gaps: bool = False,
     roles: list[str] | None = None,
     say: Callable[[str], None] = lambda _: None,
 ) -> Recording:
     """Reads a file of readings. Labels that differ only in case take their first spelling.
 
-    With `gaps`, which by default only unlabelled readings have, a number or a label may be blank. `roles` are
-    those of `--columns`. `say` is told of what was left out.
+    With `gaps`, a number or a label may be blank. `roles` are those of `--columns`. `say` is told of what
+    was left out.
     """
-    gaps = not labelled if gaps is None else gaps
     text = read_text(path, LARGEST)
     try:
         names, rows, delimiter, named_by = find_table(text, labelled, roles, lambda it: say(f"{path}: {it}"))

@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import combinations, compress
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -84,9 +84,8 @@ class OfflineClassifier:
         grains = np.eye(3) * (self._rounding / np.exp(means))[:, None] ** 2
         empty = next((at for at, label in enumerate(self.labels) if means_empty(label)), None)
         self.palette = Palette(self.labels, means, (own + pooled) / 2 + _DAY_TO_DAY_SCATTER + grains, empty)
-        single = of_one_placement(taught, own, grains)
-        self.of_one_placement = list(compress(self.labels, single))
-        self._single, self._own = single, own + _DAY_TO_DAY_SCATTER + grains
+        self._single = of_one_placement(taught, own, grains)
+        self._own = own + _DAY_TO_DAY_SCATTER + grains
         self._wide = self._own + widening(pooled)
         self._balance: tuple[float, float] | None = None
         if counts.shape[1] > 3:
@@ -97,12 +96,12 @@ class OfflineClassifier:
     def _logs(self, counts: Floats) -> Floats:
         return np.log(np.fmax(counts[:, :3], 0) + self._rounding)
 
-    def _judge(self, logs: Floats) -> Classified:
-        pieces = np.array_split(logs, 1 + len(logs) * len(self.labels) // _BATCH_SIZE)
-        return Classified(*map(np.concatenate, zip(*map(self.palette.judge, pieces), strict=True)))
+    def _batches(self, rows: Floats) -> list[Floats]:
+        return np.array_split(rows, 1 + len(rows) * len(self.labels) // _BATCH_SIZE)
 
     def _classify_training_rows(self, logs: Floats, taught: Indices) -> None:
-        verdicts = self._judge(logs)
+        judged = map(self.palette.judge, self._batches(logs))
+        verdicts = Classified(*map(np.concatenate, zip(*judged, strict=True)))
         size = len(self.labels)
         sizes = np.bincount(taught)
         right = verdicts.labels == taught
@@ -124,14 +123,9 @@ class OfflineClassifier:
             label for label, trusted in zip(self.labels, self._trusted, strict=True) if not trusted
         ]
 
-    def read(self, counts: Floats) -> list[str | None]:
-        """A label for each reading, or None. Each is judged alone, so their order makes no difference."""
-        return [naming.label for naming in self.explain(counts)]
-
     def explain(self, counts: Floats) -> list[Naming]:
-        """As `read`, with the reasons."""
-        pieces = np.array_split(counts, 1 + len(counts) * len(self.labels) // _BATCH_SIZE)
-        return [naming for piece in pieces for naming in self._explain(piece)]
+        """Names each reading. Each is judged alone, so their order makes no difference."""
+        return [naming for batch in self._batches(counts) for naming in self._explain(batch)]
 
     def _explain(self, counts: Floats) -> list[Naming]:
         good = usable(counts)

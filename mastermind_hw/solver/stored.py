@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from itertools import accumulate, permutations
 from pathlib import Path
@@ -20,6 +20,10 @@ FOLDER = Path(__file__).parent / "trees"
 ROOT = 1
 _FORMAT = 1
 _KEY_COUNTS = 6  # from no key to five, on every board that has a tree
+
+# From a path of keys to the number of the guess played there. It holds only the positions with three codes
+# or more; with fewer, any of them is the best guess.
+Tree = dict[int, int]
 
 
 class StoredGame(NamedTuple):
@@ -74,32 +78,26 @@ def tree_file(game: StoredGame, folder: Path = FOLDER) -> Path:
     return folder / f"game-{game.name}.npz"
 
 
-class StoredTree:
-    """The best guess for each run of keys.
-
-    Holds only the positions with three codes or more; with fewer, any of them is the best guess.
-    """
-
-    def __init__(self, file: Path) -> None:
-        try:
-            with file.open("rb") as stream, np.load(stream) as arrays:
-                version, paths, guesses = arrays["format"], arrays["paths"], arrays["guesses"]
-        except (OSError, EOFError, KeyError, ValueError, BadZipFile, zlib.error):
-            raise ValueError(f"{file} is missing or damaged. Install the package again.") from None
-        if version != _FORMAT:
-            raise ValueError(f"{file} has format {version}, and this version reads {_FORMAT}.")
-
-        self.guesses: dict[int, int] = dict(zip(paths.tolist(), guesses.tolist(), strict=True))
-
-    def line(self, answers: Iterable[Keys]) -> list[int] | None:
-        """The guesses that these keys answered, and then the next one. None if the tree ends sooner."""
-        try:
-            return [self.guesses[path] for path in accumulate(answers, branch, initial=ROOT)]
-        except KeyError:
-            return None
+def load_tree(file: Path) -> Tree:
+    try:
+        with file.open("rb") as stream, np.load(stream) as arrays:
+            version, paths, guesses = arrays["format"], arrays["paths"], arrays["guesses"]
+    except (OSError, EOFError, KeyError, ValueError, BadZipFile, zlib.error):
+        raise ValueError(f"{file} is missing or damaged. Install the package again.") from None
+    if version != _FORMAT:
+        raise ValueError(f"{file} has format {version}, and this version reads {_FORMAT}.")
+    return dict(zip(paths.tolist(), guesses.tolist(), strict=True))
 
 
-def save_tree(file: Path, guesses: Mapping[int, int]) -> None:
+def guesses_along(tree: Tree, answers: Iterable[Keys]) -> list[int] | None:
+    """The guesses that these keys answered, and then the next one. None if the tree ends sooner."""
+    try:
+        return [tree[path] for path in accumulate(answers, branch, initial=ROOT)]
+    except KeyError:
+        return None
+
+
+def save_tree(file: Path, guesses: Tree) -> None:
     """Replaces the file in one step, so that an interrupted search leaves a whole tree."""
     paths = sorted(guesses)
     draft = file.with_suffix(".part")
@@ -116,14 +114,14 @@ def save_tree(file: Path, guesses: Mapping[int, int]) -> None:
 
 
 @cache
-def _shipped(game: StoredGame) -> StoredTree:
-    return StoredTree(tree_file(game))
+def _shipped(game: StoredGame) -> Tree:
+    return load_tree(tree_file(game))
 
 
 def stored_guess(space: CodeSpace, rows: Rows, board_rows: int | None = None) -> Guess | None:
     """The tree's next guess, if the rows are the tree's own under some renaming of symbols and holes."""
     game = stored_game(space, board_rows)
-    line = _shipped(game).line(keys for _, keys in rows) if game else None
+    line = guesses_along(_shipped(game), (keys for _, keys in rows)) if game else None
     if line is None:
         return None
     *earlier, following = (space.code(number) for number in line)

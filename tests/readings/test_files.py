@@ -10,7 +10,7 @@ from mastermind_hw.readings.files import read_recording
 def read(tmp_path):
     def read(data, labelled=True, **options):
         (path := tmp_path / "pegs.csv").write_bytes(data if isinstance(data, bytes) else data.encode())
-        return read_recording(path, labelled=labelled, **options)
+        return read_recording(path, labelled=labelled, gaps=not labelled, **options)
 
     return read
 

@@ -4,7 +4,7 @@ from click.testing import CliRunner
 from mastermind_hw.solver import next_guess
 from mastermind_hw.solver.codes import code_space
 from mastermind_hw.solver.search.__main__ import search
-from mastermind_hw.solver.stored import GAMES, ROOT, StoredGame, StoredTree, tree_file
+from mastermind_hw.solver.stored import GAMES, ROOT, StoredGame, guesses_along, load_tree, tree_file
 from tests.solver.whole_game import quick_total, rows_needed, total
 
 pytestmark = pytest.mark.slow
@@ -25,10 +25,10 @@ def run_small_search(monkeypatch, tmp_path):
 
 
 def replayed(folder, game="one", symbols=4):
-    space, tree = code_space(symbols, GAMES[game].holes), StoredTree(tree_file(GAMES[game], folder))
+    space, tree = code_space(symbols, GAMES[game].holes), load_tree(tree_file(GAMES[game], folder))
 
     def guess_after(history):
-        line = tree.line(keys for _, keys in history)
+        line = guesses_along(tree, (keys for _, keys in history))
         return space.code(line[-1] if line else space.fitting(tuple(history))[0])
 
     broken = rows_needed(guess_after, symbols, space.holes)
@@ -57,7 +57,7 @@ def test_a_rerun_keeps_what_is_better_and_improves_the_rest(run_small_search, tm
 
 def test_rows_before_from_row_are_kept(run_small_search, tmp_path):
     def first_two_rows():
-        tree = StoredTree(tree_file(GAMES["one"], tmp_path)).guesses
+        tree = load_tree(tree_file(GAMES["one"], tmp_path))
         return {path: guess for path, guess in tree.items() if path < ROOT * 36**2}
 
     run_small_search(5, "--effort", "1")

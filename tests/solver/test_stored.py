@@ -7,7 +7,7 @@ import pytest
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.solver import codes_left, next_guess
 from mastermind_hw.solver.codes import code_space
-from mastermind_hw.solver.stored import ROOT, StoredTree, branch, save_tree, stored_guess
+from mastermind_hw.solver.stored import ROOT, branch, guesses_along, load_tree, save_tree, stored_guess
 from tests.solver.whole_game import one_game, quick_total, rows_needed, total
 
 
@@ -57,17 +57,17 @@ def test_a_history_longer_than_any_path():
 def test_a_saved_tree_reads_back(tmp_path):
     tree = {ROOT: 74, branch(ROOT, Keys(1, 2)): 59_048}
     save_tree(tmp_path / "tree.npz", tree)
-    stored = StoredTree(tmp_path / "tree.npz")
-    assert stored.guesses == tree
-    assert stored.line([Keys(1, 2)]) == [74, 59_048]
-    assert stored.line([Keys(1, 1)]) is None
+    stored = load_tree(tmp_path / "tree.npz")
+    assert stored == tree
+    assert guesses_along(stored, [Keys(1, 2)]) == [74, 59_048]
+    assert guesses_along(stored, [Keys(1, 1)]) is None
 
 
 def test_a_damaged_or_later_tree_is_refused(tmp_path):
     file = tmp_path / "tree.npz"
     np.savez(file, format=2, paths=[1], guesses=[0])
     with pytest.raises(ValueError, match="has format 2"):
-        StoredTree(file)
+        load_tree(file)
     file.write_bytes(file.read_bytes()[:100])
     with pytest.raises(ValueError, match="missing or damaged"):
-        StoredTree(file)
+        load_tree(file)

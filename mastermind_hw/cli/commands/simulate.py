@@ -3,9 +3,8 @@ import os
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -74,7 +73,7 @@ def command(
     if pegs:
         with _hands(settings, None, simulation):
             pass  # an unusable file of pegs is reported once, and not as a fault of each scenario
-    statuses = Counter(_run_each(paths, partial(_run_afresh, settings=settings, simulation=simulation)))
+    statuses = Counter(_run_each(paths, settings, simulation))
     tell(", ".join(f"{statuses[status]:,} {_VERDICTS[status][0]}" for status in sorted(statuses)) + ".")
     sys.exit(max(statuses))
 
@@ -105,9 +104,10 @@ def _run_one(file: str, settings: "Settings", state_dir: Path | None, simulation
             run_stream(hands, sys.stdin.fileno(), "standard input", done, _warn)
 
 
-def _run_each(paths: Sequence[str], run: Callable[[Path], None]) -> Iterator[int]:
+def _run_each(paths: Sequence[str], settings: "Settings", simulation: "Simulation") -> Iterator[int]:
     """Gives the status of each scenario, and of each folder that yields none."""
     from mastermind_hw.simulator.scenario.folders import scenarios_in
+    from mastermind_hw.simulator.scenario.runner import run_text
 
     for name in paths:
         try:
@@ -117,7 +117,9 @@ def _run_each(paths: Sequence[str], run: Callable[[Path], None]) -> Iterator[int
             continue
         for file in files:
             try:
-                run(file)
+                text = read_text(file)
+                with _hands(settings, None, simulation) as hands:
+                    run_text(hands, text, str(file), _print_shown, _warn)
             except ConsoleError as error:
                 yield _report(file, error)
             except BrokenPipeError:
@@ -126,14 +128,6 @@ def _run_each(paths: Sequence[str], run: Callable[[Path], None]) -> Iterator[int
                 yield _report(file, ConsoleError(f"{file}: the program crashed:\n{traceback.format_exc()}"))
             else:
                 yield _report(file)
-
-
-def _run_afresh(file: Path, settings: "Settings", simulation: "Simulation") -> None:
-    from mastermind_hw.simulator.scenario.runner import run_text
-
-    text = read_text(file)
-    with _hands(settings, None, simulation) as hands:
-        run_text(hands, text, str(file), _print_shown, _warn)
 
 
 def _report(path: Path, error: ConsoleError | None = None) -> int:

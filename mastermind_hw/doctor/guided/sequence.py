@@ -58,8 +58,7 @@ def run_tests(
     finally:
         try:
             if probe.is_open and probe.scene.shield is Shield.OPEN:
-                probe.scene = Scene(shield=Shield.CLOSED)
-                probe.wait(probe.settings.shield.travel_ms / 1000 + 0.6)
+                probe.drive_shield(Shield.CLOSED)
         finally:
             probe.close()
 

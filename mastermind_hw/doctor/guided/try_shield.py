@@ -1,7 +1,7 @@
 """The shield's two end points, found by nudging, and its switch."""
 
 from mastermind_hw.backends.checks import Check, fault, good, skipped
-from mastermind_hw.board.frame import Scene, Shield
+from mastermind_hw.board.frame import Shield
 from mastermind_hw.doctor.guided.dialogue import About, Dialogue, Outcome, Prompt
 from mastermind_hw.errors import BadInput
 from mastermind_hw.settings.peripherals import ShieldSettings
@@ -25,7 +25,7 @@ def try_shield(dialogue: Dialogue) -> Outcome:
                 "Usually the servo lacks its 5 V or the common ground, or its horn has slipped. "
                 f"Check those, and that its signal is on GPIO {probe.settings.shield.pin}."
             )
-            _drive(Shield.CLOSED, dialogue)
+            probe.drive_shield(Shield.CLOSED)
             return Outcome([fault("shield", f"does not get {end}", advice)])
         if pulse == configured:
             outcome.checks.append(good(f"shield {end}", f"at {pulse} microseconds"))
@@ -33,7 +33,7 @@ def try_shield(dialogue: Dialogue) -> Outcome:
             advice = f"Servos and their horns differ. Set [shield] {key} = {pulse}."
             mismatch = fault(f"shield {end}", f"at {pulse} microseconds, not {configured}", advice)
             outcome.propose(mismatch, {("shield", key): pulse})
-    _drive(Shield.CLOSED, dialogue)
+    probe.drive_shield(Shield.CLOSED)
     if (pin := probe.settings.shield.switch_pin) is not None:
         outcome.checks.append(_switch(pin, lifted[Shield.CLOSED], lifted[Shield.OPEN]))
     return outcome
@@ -48,11 +48,6 @@ def _without_a_servo(dialogue: Dialogue) -> Outcome:
         dialogue.probe.wait(0.2)
         lifted[end] = dialogue.probe.inputs.shield_lifted
     return Outcome([_switch(pin, lifted[Shield.CLOSED], lifted[Shield.OPEN])])
-
-
-def _drive(end: Shield, dialogue: Dialogue) -> None:
-    dialogue.probe.scene = Scene(shield=end)
-    dialogue.probe.wait(dialogue.probe.settings.shield.travel_ms / 1000 + 0.6)
 
 
 def _find_end_pulse(end: Shield, dialogue: Dialogue) -> int | None:
@@ -74,7 +69,7 @@ def _find_end_pulse(end: Shield, dialogue: Dialogue) -> int | None:
             ) from None
 
     while True:
-        _drive(end, dialogue)
+        probe.drive_shield(end)
         pulse: int = getattr(probe.settings.shield, key)
         question = (
             f"At {pulse} microseconds: is the shield fully {end}, with no strain on the servo?\n"

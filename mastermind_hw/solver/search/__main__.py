@@ -9,7 +9,7 @@ import click
 
 from mastermind_hw.rules.keys import Keys
 from mastermind_hw.solver.codes import code_space
-from mastermind_hw.solver.stored import FOLDER, GAMES, ROOT, StoredTree, save_tree, tree_file
+from mastermind_hw.solver.stored import FOLDER, GAMES, ROOT, load_tree, save_tree, tree_file
 
 if TYPE_CHECKING:
     from mastermind_hw.solver.search.growing import Grown
@@ -49,14 +49,14 @@ def search(game: str, effort: int, from_row: int, exhaustive: bool, folder: Path
     """
     if not importlib.util.find_spec("numba"):
         raise click.ClickException('the search needs Numba. Install it with: pip install -e ".[search]"')
-    from mastermind_hw.solver.search.growing import Orders, grow, measured
+    from mastermind_hw.solver.search.growing import SearchOptions, grow, measured
     from mastermind_hw.solver.search.kernel import TOO_DEEP
 
     stored = GAMES[game]
     space, most_rows = code_space(stored.symbols, stored.holes), stored.most_rows
     file = tree_file(stored, folder)
     try:
-        old = StoredTree(file).guesses if file.exists() else {}
+        old = load_tree(file) if file.exists() else {}
     except ValueError as error:
         raise click.ClickException(str(error)) from None
     saved = measured(space, old, space.everything, ROOT, most_rows).total
@@ -75,7 +75,7 @@ def search(game: str, effort: int, from_row: int, exhaustive: bool, folder: Path
             f"{keys.red} red, {keys.white} white: {codes:6,} codes  {news}"
         )
 
-    grow(space, old, Orders(stored.opening, most_rows, effort, from_row, exhaustive), on_part)
+    grow(space, old, SearchOptions(stored.opening, most_rows, effort, from_row, exhaustive), on_part)
     if saved >= TOO_DEEP:
         raise click.ClickException(f"found no tree within {most_rows} rows. Try a higher --effort.")
 

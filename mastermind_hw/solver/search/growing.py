@@ -12,10 +12,7 @@ from mastermind_hw.solver.played_rows import Guess
 from mastermind_hw.solver.search.exhaustive import ExhaustiveSearch
 from mastermind_hw.solver.search.kernel import TOO_DEEP
 from mastermind_hw.solver.search.race import Race
-from mastermind_hw.solver.stored import ROOT, branch
-
-# From a path of keys to the number of the guess played there.
-Tree = dict[int, int]
+from mastermind_hw.solver.stored import ROOT, Tree, branch
 
 
 class Grown(NamedTuple):
@@ -26,7 +23,7 @@ class Grown(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Orders:
+class SearchOptions:
     """What a search is asked for."""
 
     opening: Guess
@@ -47,36 +44,38 @@ def measured(space: CodeSpace, tree: Tree, codes: Numbers, path: int, rows: int)
     return _joined(len(codes), path, tree[path], below)
 
 
-def grow(space: CodeSpace, old: Tree, orders: Orders, on_part: Callable[[Keys, int, Grown], None]) -> Grown:
+def grow(
+    space: CodeSpace, old: Tree, options: SearchOptions, on_part: Callable[[Keys, int, Grown], None]
+) -> Grown:
     """`on_part` is told each answer to the opening, its number of codes, and the whole tree by then."""
-    first = space.number(orders.opening)
+    first = space.number(options.opening)
     old = old if old.get(ROOT) == first else {}
-    parts = dict(sorted(space.parts(orders.opening, space.everything), key=lambda part: len(part[1])))
+    parts = dict(sorted(space.parts(options.opening, space.everything), key=lambda part: len(part[1])))
     below = {
-        keys: measured(space, old, codes, branch(ROOT, keys), orders.most_rows - 1)
+        keys: measured(space, old, codes, branch(ROOT, keys), options.most_rows - 1)
         for keys, codes in parts.items()
     }
     for keys, codes in parts.items():
-        race = (ExhaustiveSearch if orders.exhaustive else Race)(space, codes)
-        below[keys] = _improved(race, np.arange(len(codes)), branch(ROOT, keys), 2, old, orders)
+        race = (ExhaustiveSearch if options.exhaustive else Race)(space, codes)
+        below[keys] = _improved(race, np.arange(len(codes)), branch(ROOT, keys), 2, old, options)
         del race  # its table is large, and the next one is about to be built
         on_part(keys, len(codes), _joined(space.size, ROOT, first, list(below.values())))
     return _joined(space.size, ROOT, first, list(below.values()))
 
 
-def _improved(race: Race, codes: Numbers, path: int, row: int, old: Tree, orders: Orders) -> Grown:
-    rows = orders.most_rows + 1 - row
+def _improved(race: Race, codes: Numbers, path: int, row: int, old: Tree, options: SearchOptions) -> Grown:
+    rows = options.most_rows + 1 - row
     if len(codes) <= min(2, rows):
         return Grown(2 * len(codes) - 1, {})
-    rivals = {int(race.column_of[old[path]]): old} if path in old else {}
-    if row >= orders.from_row or not rivals:
-        plan = race.plan(codes, rows, orders.effort)
+    candidates = {int(race.column_of[old[path]]): old} if path in old else {}
+    if row >= options.from_row or not candidates:
+        plan = race.plan(codes, rows, options.effort)
         if plan.total < TOO_DEEP:
-            rivals.setdefault(plan.column, {})
+            candidates.setdefault(plan.column, {})
     best = Grown(TOO_DEEP, {})
-    for column, known in rivals.items():
+    for column, known in candidates.items():
         below = [
-            _improved(race, part, branch(path, keys), row + 1, known, orders)
+            _improved(race, part, branch(path, keys), row + 1, known, options)
             for keys, part in race.parts(codes, column)
         ]
         grown = _joined(len(codes), path, int(race.guesses[column]), below)
