@@ -110,7 +110,7 @@ def _files_to_replace(folder: Path) -> list[Path]:
     paths = sorted(
         {*_state_files(folder), *(folder / name for name in others if os.path.lexists(folder / name))}
     )
-    # A marker without state is not worth keeping. It moves first, so that it is never left alone.
+    # The `simulated` marker moves only with some state, and first, so that it is never all that is left.
     return [*folder.glob(SIMULATED), *paths] if paths else []
 
 

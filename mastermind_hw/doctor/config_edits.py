@@ -41,26 +41,28 @@ def _changed(text: str, changes: Changes, inline: bool) -> str:
     for (*tables, name), value in changes.items():
         table: Any = document
         for part in tables:
-            if _spelling(table, part) not in table:
+            if _key_as_written(table, part) not in table:
                 if value is None:
                     break
                 within_one = isinstance(table, tomlkit.items.InlineTable)
                 table[part] = tomlkit.inline_table() if inline or within_one else tomlkit.table()
-            table = table[_spelling(table, part)]
+            table = table[_key_as_written(table, part)]
         else:
             _set(table, str(name), value)
     return tomlkit.dumps(document)
 
 
-def _spelling(table: Any, name: str | int) -> str:
+def _key_as_written(table: Any, name: str | int) -> str:
     return next((key for key in table if plain_name(key).removeprefix("0") == name), str(name))
 
 
 def _set(table: Any, name: str, value: object) -> None:
     row, _, place = name.partition(".")
-    if place and place in table.get(_spelling(table, row), ()):  # a hole that was written without quotes
-        table, name = table[_spelling(table, row)], place
-    name = _spelling(table, name)
+    if place and place in table.get(
+        _key_as_written(table, row), ()
+    ):  # a hole that was written without quotes
+        table, name = table[_key_as_written(table, row)], place
+    name = _key_as_written(table, name)
     if value is None:
         table.pop(name, None)
     elif isinstance(value, dict):

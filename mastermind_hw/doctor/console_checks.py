@@ -34,7 +34,7 @@ _FROZEN = (
 def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
     """Also gives the holes in which nothing was found wrong. None of this needs a calibration.
 
-    A sensor passes only if every measurement had a reading of it: a scanner that stands reports no fault.
+    A sensor passes only if it was read in every measurement, since a stalled scanner reports no fault.
     """
     probe.scan = Scan(True, True)
     probe.wait(PROBE_SECONDS)
@@ -61,7 +61,7 @@ def sensor_checks(probe: BoardProbe) -> tuple[list[Check], list[Hole]]:
 
 
 def _frozen(probe: BoardProbe) -> list[Hole]:
-    """A sensor whose lamp is out still follows its exposure, if any light at all reaches it."""
+    """The sensors whose counts ignore the exposure. One with a dead lamp still follows it, in any light."""
     low, high = (probe.measure(Scan(True, True, exposure=exposure)) for exposure in (0, 1))
     measurable = (high[:, 3] >= LEAST_COUNTS) & (low.max(axis=1) < probe.inputs.readings.saturation / 2)
     unmoved = measurable & (high[:, 3] <= _LEAST_EXPOSURE_RATIO * low[:, 3])
@@ -69,7 +69,7 @@ def _frozen(probe: BoardProbe) -> list[Hole]:
 
 
 def button_checks(probe: BoardProbe) -> list[Check]:
-    """A button that is down is given the time that the game gives it to come up."""
+    """Finds stuck buttons, waiting as long for their release as the game does."""
     until = probe.now + STUCK_AFTER_S
     while probe.now < until and probe.inputs.down.difference(probe.stuck_buttons):
         probe.tick()

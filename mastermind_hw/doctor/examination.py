@@ -83,9 +83,9 @@ class Examination:
         checks, reachable = backend_named(settings.backend).check_computer(settings, self.rig)
         warnings = [warning("configuration", *words) for words in settings.warnings()]
         warnings += [warning("backend", *words) for words in shadow_warnings(settings.backend)]
-        return Findings([*warnings, *checks, voice_check(self._as_preferred(), local_time())], reachable)
+        return Findings([*warnings, *checks, voice_check(self._with_preferences(), local_time())], reachable)
 
-    def _as_preferred(self) -> Settings:
+    def _with_preferences(self) -> Settings:
         if self.opened:
             return self.opened.settings
         simulated = self.rig is not None or backend_named(self.settings.backend).simulated

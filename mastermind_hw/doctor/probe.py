@@ -65,7 +65,7 @@ class BoardProbe(Activity):
         return Frame(self.scene, self.scan)
 
     def tick(self) -> None:
-        """Waits out a link that is down, so that no answer rests on a frame that was never shown."""
+        """Runs one tick. While the link is down it waits, so that the scene has really been shown."""
         assert self._ticker, "the board is not open"
         clock = self._console.clock
         self._ticker.step(since := clock.next_tick())

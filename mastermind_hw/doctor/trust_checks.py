@@ -47,7 +47,7 @@ def trust_checks(
     on_a_codes_cable = {doubt.hole for doubt in stored if doubt.partner in probe.secret_holes}
     visible = [hole for hole in sound if hole not in probe.secret_holes | on_a_codes_cable]
     stored = tuple(doubt for doubt in stored if doubt.shown and doubt.hole in sound)
-    # A tracker keeps a doubt as it was first raised, so today's faults need one that starts with none.
+    # A tracker never updates a doubt that it already has, so find today's faults without the stored ones.
     sight = _watch(probe, calibration, (), visible)
     today = by_hole(sight.doubts)
     earlier = {hole: doubt for hole, doubt in by_hole(stored).items() if hole not in today}
@@ -61,7 +61,7 @@ def trust_checks(
         else:
             yield warning(f"hole {hole}", f"{did} during play, and behaves now", _BEHAVES)
     others = [hole for hole in visible if hole not in today and hole not in earlier]
-    grey = _evenly_off(sight, calibration, others, probe.settings.sensors.view == "below")
+    grey = _dusty_holes(sight, calibration, others, probe.settings.sensors.view == "below")
     for hole, share in grey.items():
         how, advice = ("dark", _DUST_OR_PEG) if share < 1 else ("bright", _DUST_OR_WHITE_PEG)
         yield warning(f"hole {hole}", f"reads too {how}, at {share:.0%} of its calibrated light", advice)
@@ -69,12 +69,13 @@ def trust_checks(
         yield good("holes", f"no doubt about {len(others) - len(grey)}")
 
 
-def _evenly_off(
+def _dusty_holes(
     sight: Tracked, calibration: Calibration, holes: list[Hole], open_holes: bool
 ) -> dict[Hole, float]:
-    """Unsure holes that are evenly too dark. A loose dark peg looks so too, so the tracker doubts none.
+    """Unsure holes that are too dark in all channels alike, each with its share of the calibrated light.
 
-    Dust is lighter than an open hole, so there too bright counts as well.
+    The tracker does not doubt them, because a loose dark peg reads the same. Dust is lighter than an open
+    hole, so with `open_holes` those that are too bright count as well.
     """
     logs = np.log(np.maximum(sight.steady[:, :3], 1) / calibration.empty_counts[:, :3])
     if empty := [hole.slot for hole in holes if sight.seen[hole.slot] == EMPTY]:
@@ -91,7 +92,7 @@ def _evenly_off(
 def _watch(
     probe: BoardProbe, calibration: Calibration, doubts: tuple[Doubt, ...], holes: Collection[Hole]
 ) -> Tracked:
-    """The tracker takes all other holes for dead, so it neither waits for them nor judges them."""
+    """Runs a tracker on `holes`. The others are marked dead, so that it ignores them."""
     tracker = Tracker(probe.settings, calibration, doubts)
     sight = tracker.see(probe.now, Readings.none())
     left_out = np.array([hole not in holes for hole in ALL_HOLES])

@@ -81,11 +81,13 @@ class OfflineClassifier:
         freedoms = np.array([len(group) - 1 for group in groups])
         pooled = squares.sum(axis=0) / max(freedoms.sum(), 1)
         own = np.where(freedoms[:, None, None] > 0, squares / np.maximum(freedoms, 1)[:, None, None], pooled)
-        grains = np.eye(3) * (self._rounding / np.exp(means))[:, None] ** 2
+        rounding_noise = np.eye(3) * (self._rounding / np.exp(means))[:, None] ** 2
         empty = next((at for at, label in enumerate(self.labels) if means_empty(label)), None)
-        self.palette = Palette(self.labels, means, (own + pooled) / 2 + _DAY_TO_DAY_SCATTER + grains, empty)
-        self._single = of_one_placement(taught, own, grains)
-        self._own = own + _DAY_TO_DAY_SCATTER + grains
+        self.palette = Palette(
+            self.labels, means, (own + pooled) / 2 + _DAY_TO_DAY_SCATTER + rounding_noise, empty
+        )
+        self._single = of_one_placement(taught, own, rounding_noise)
+        self._own = own + _DAY_TO_DAY_SCATTER + rounding_noise
         self._wide = self._own + widening(pooled)
         self._balance: tuple[float, float] | None = None
         if counts.shape[1] > 3:
@@ -113,7 +115,7 @@ class OfflineClassifier:
         close[~self._trusted, mistaken[~self._trusted].argmax(axis=1)] = True
         # Pooled covariance understates a widely scattered label, so a narrow label yields where they overlap.
         volumes = np.sqrt(np.linalg.det(self._own))
-        self._yields_to = volumes > volumes[:, None] * np.where(close | close.T, _WIDER, _FAR_WIDER)
+        self._overlapped_by = volumes > volumes[:, None] * np.where(close | close.T, _WIDER, _FAR_WIDER)
         self.too_close = [
             (self.labels[a], self.labels[b])
             for a, b in combinations(range(size), 2)
@@ -133,7 +135,7 @@ class OfflineClassifier:
         logs, palette, each = self._logs(counts), self.palette, np.arange(len(counts))
         found, nearest, rivals, _ = palette.judge(logs)
         in_reach = distances(logs, palette.means, self._own) < _REACH
-        reached = in_reach & self._yields_to[nearest]
+        reached = in_reach & self._overlapped_by[nearest]
         refused = (found == REFUSED) | ~self._trusted[nearest]
         wide = distances(logs, palette.means, self._wide)
         could = contested(wide, nearest, palette.empty) & self._single & ~refused[:, None]

@@ -9,7 +9,7 @@ import numpy as np
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.readings.offline_classifier import OfflineClassifier, means_empty, usable
 from mastermind_hw.readings.unsure_reasons import reasons_for
-from mastermind_hw.readings.wider_scatter import STILL
+from mastermind_hw.readings.wider_scatter import LEAST_PLACEMENT_SCATTER
 from mastermind_hw.sensing.optical.calibration.separation import TOO_CLOSE
 from mastermind_hw.text import counted, plain_name
 
@@ -31,7 +31,7 @@ def label_key(label: str) -> str:
     return EMPTY_LABEL if means_empty(label) else plain_name(label)
 
 
-def _some(names: Sequence[str], joint: str = ", ") -> str:
+def _first_few(names: Sequence[str], joint: str = ", ") -> str:
     more = f"{joint}and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
     return joint.join(names[:_MOST_NAMED]) + more
 
@@ -95,7 +95,7 @@ class PegTrial:
             and self._answers[label][UNSURE] * OF_A_LABEL_ONE_IN > self._answers[label].total()
         ]
         if shaky or self._unsure * UNSURE_ONE_IN > len(self._namings):
-            above_all = f", above all of {_some(shaky)}" if shaky else ""
+            above_all = f", above all of {_first_few(shaky)}" if shaky else ""
             reasons = "".join(f"\n  - {reason}" for reason in reasons_for(self._namings))
             faults.append(f"Too many readings are unsure{above_all}:{reasons}")
         return faults
@@ -111,9 +111,11 @@ class PegTrial:
         if len(labels) < 2:
             gaps.append("Only one label was trained. Record every colour, and the empty hole.")
         if self._untrained:
-            gaps.append(f"Never trained: {_some(self._untrained)}. Add training rows, or mend the spelling.")
+            gaps.append(
+                f"Never trained: {_first_few(self._untrained)}. Add training rows, or mend the spelling."
+            )
         if few := [label for label in labels if self._answers[label].total() < FEWEST_READINGS]:
-            gaps.append(f"Fewer than {FEWEST_READINGS} readings of {_some(few)}. Record more.")
+            gaps.append(f"Fewer than {FEWEST_READINGS} readings of {_first_few(few)}. Record more.")
         elif self._new < FEWEST_READINGS * len(labels) and self._new < len(self._counts) / 2:
             gaps.append(
                 "The readings repeat the training rows. Make a second recording, best on another day."
@@ -130,7 +132,7 @@ class PegTrial:
             return caveats
         good, truths = usable(self._counts), np.array(self._truths)
         levels = [self._counts[good & (truths == label), :3].sum(axis=1) for label in self._learnt.labels]
-        if np.median([level.std() / level.mean() for level in levels]) < STILL:
+        if np.median([level.std() / level.mean() for level in levels]) < LEAST_PLACEMENT_SCATTER:
             caveats.append("The readings hardly vary, so they may show one placement only. Record several.")
         elif (readings := len(self._namings)) < 300:
             # The rule of three, for 95% confidence.
@@ -141,7 +143,7 @@ class PegTrial:
         width = max(map(len, ("label", *self._answers)))
         lines = [f"{'label':<{width}}  readings  right  unsure  read as"]
         for label, answers in self._answers.items():
-            wrong = _some([f"{said} {n}" for said, n in self._mistakes(label).most_common()])
+            wrong = _first_few([f"{said} {n}" for said, n in self._mistakes(label).most_common()])
             note = " (never trained)" if label in self._untrained else ""
             figures = f"{answers.total():>8}  {answers[label]:>5}  {answers[UNSURE]:>6}"
             lines.append(f"{label:<{width}}  {figures}  {(wrong + note).strip()}".rstrip())

@@ -53,7 +53,7 @@ def _top(text: str, delimiter: str) -> list[Row]:
     return list(islice(_rows(text, delimiter), _HEADER_WITHIN))
 
 
-def _numbers(cells: Sequence[str]) -> int:
+def _count_numbers(cells: Sequence[str]) -> int:
     return sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells)
 
 
@@ -68,7 +68,7 @@ def _body(text: str, delimiter: str, after: int, is_header: Callable[[list[str]]
         for line, cells in _rows(text, delimiter)
         if line > after
         and "".join(cells).strip()
-        and not (cells[0].startswith("#") and _numbers(cells) < 3)
+        and not (cells[0].startswith("#") and _count_numbers(cells) < 3)
         and not is_header(cells)
     ]
 
@@ -80,7 +80,7 @@ def _find_header(text: str, delimiters: str) -> tuple[str, Row] | None:
             roles = roles_of(cells)
             # `R,900,G,310,B,260` is a reading.
             next_to_red = [cell for role, cell in zip(roles, cells[1:], strict=False) if role == "r"]
-            if set(roles) >= set("rgb") and not _numbers(next_to_red):
+            if set(roles) >= set("rgb") and not _count_numbers(next_to_red):
                 return delimiter, (line, cells)
     return None
 
@@ -99,10 +99,10 @@ def _by_header(text: str, delimiter: str, header: Row, labelled: bool) -> Readin
             )
     red = roles.index("r")
 
-    def again(cells: list[str]) -> bool:
-        return not _numbers(cells[red : red + 1]) and roles_of(cells) == roles
+    def is_repeated_header(cells: list[str]) -> bool:
+        return not _count_numbers(cells[red : red + 1]) and roles_of(cells) == roles
 
-    return ReadingTable(roles, _body(text, delimiter, line, again), delimiter)
+    return ReadingTable(roles, _body(text, delimiter, line, is_repeated_header), delimiter)
 
 
 def _first_numbers(text: str) -> tuple[str, list[Row]] | None:
@@ -110,7 +110,7 @@ def _first_numbers(text: str) -> tuple[str, list[Row]] | None:
     for delimiter in ";\t|, ":  # a comma or a space may also stand within a number
         top = [row for row in _top(text, delimiter) if "".join(row[1]).strip()]
         for at, (_, cells) in enumerate(top):
-            if _numbers(cells) >= 3:
+            if _count_numbers(cells) >= 3:
                 return delimiter, top[: at + 1]
     return None
 
@@ -124,7 +124,9 @@ def _by_columns(text: str, roles: list[str]) -> ReadingTable:
         (
             at
             for at, (_, cells) in enumerate(top)
-            if _numbers([cell for cell, role in zip(cells, roles, strict=False) if role in tuple("rgb")])
+            if _count_numbers(
+                [cell for cell, role in zip(cells, roles, strict=False) if role in tuple("rgb")]
+            )
         ),
         len(top) - 1,
     )
@@ -140,7 +142,9 @@ def _from_log(text: str, labelled: bool, say: Callable[[str], None]) -> ReadingT
         raise BadInput(str(error)) from None
     # A table whose title says `gain R=1 G=1 B=1` is no log.
     lines = text.split("\n")
-    tabular = sum(_numbers(re.split(r"[,;\t| ]", line)) >= 3 and not set(":=") & set(line) for line in lines)
+    tabular = sum(
+        _count_numbers(re.split(r"[,;\t| ]", line)) >= 3 and not set(":=") & set(line) for line in lines
+    )
     if not readings or tabular > len(readings) + len(broken):
         return None
     if labelled and not any(LABEL in cells for _, cells in readings):
@@ -168,9 +172,9 @@ def _no_header(text: str) -> BadInput:
             "Give a table with the columns label,r,g,b, or lines such as `R: 900 G: 310 B: 260`.",
         )
     *above, (line, cells) = found[1]
-    channels = iter("rgbc" if _numbers(cells) == 4 else "rgb")
+    channels = iter("rgbc" if _count_numbers(cells) == 4 else "rgb")
     words = iter([LABEL])
-    example = ",".join(next(channels if _numbers([cell]) else words, "-") for cell in cells[:30])
+    example = ",".join(next(channels if _count_numbers([cell]) else words, "-") for cell in cells[:30])
     if above and len(names := above[-1][1]) >= 3:
         lacking = ", ".join(role for role in "rgb" if role not in roles_of(names))
         fault = f"line {above[-1][0]}: the header has no column {lacking}, only {_listed(names)}"

@@ -9,24 +9,23 @@ from mastermind_hw.sensing.optical.palette import Indices, scatter
 
 FEWEST_PLACEMENTS = 3
 _LONGEST_MANUAL_RUN = 3  # rows; a longer run of one label is taken as a burst from a peg that nobody moved
-STILL = 0.005  # placing a peg again moves its levels by more than this
+LEAST_PLACEMENT_SCATTER = 0.005  # placing a peg again moves its levels by more than this
 
 # The typical scatter of whole public recordings. Ten consecutive rows of them show far less.
 _BRIGHTNESS, _TINT = 0.35, 0.1
 
-# In squared standard deviations of the wider scatter.
-_LEAD = 2.0
+_LEAD = 2.0  # the nearest label's least margin, in squared standard deviations of the wider scatter
 _OFF_CENTRE = 2.5  # other labels must be this many times farther away than the nearest
 
 
-def of_one_placement(taught: Indices, spreads: Floats, grains: Floats) -> Flags:
+def of_one_placement(taught: Indices, spreads: Floats, rounding_noise: Floats) -> Flags:
     """For each label, whether its rows look like one placement of the peg rather than several."""
     placements = np.zeros(len(spreads))
     for label, run in groupby(taught.tolist()):
         rows = len(list(run))
         placements[label] += rows if rows <= _LONGEST_MANUAL_RUN else 1
     # Rows that hardly vary come from one placement, in whatever order they stand.
-    moved = np.trace(spreads - 2 * grains, axis1=1, axis2=2).mean() > 3 * STILL**2
+    moved = np.trace(spreads - 2 * rounding_noise, axis1=1, axis2=2).mean() > 3 * LEAST_PLACEMENT_SCATTER**2
     single: Flags = (placements < FEWEST_PLACEMENTS) | ~moved
     return single
 

@@ -1,4 +1,4 @@
-"""Tells the owner of a console without a screen of parts that half fail, and of a lost calibration."""
+"""Reports doubted sensors, stuck buttons and a lost calibration in the log and the service's status."""
 
 import logging
 from collections import defaultdict
@@ -15,15 +15,15 @@ from mastermind_hw.language.wording import written
 from mastermind_hw.message import Message, Messages
 from mastermind_hw.rules.match import IN_PLAY
 
-GOOD_NEWS_S = 60.0  # for which the status says that a hole is believed again
-MOST_RELAPSES = 3  # that are logged for one part, until it has had none for `_CALM_S`
+GOOD_NEWS_S = 60.0  # how long the status says that a hole is believed again
+MOST_RELAPSES = 3  # log only this many failures of one part, until it has had none for `_CALM_S`
 _CALM_S = 3600.0
 
 log = logging.getLogger(__name__)
 
 
 class Health:
-    """Logs each problem as it begins and ends, and gives those that hold for the status line."""
+    """Logs each problem as it begins and ends, and gives the current ones for the status line."""
 
     def __init__(self) -> None:
         self._doubts: tuple[Doubt, ...] = ()
@@ -39,15 +39,15 @@ class Health:
             self._doubts = view.board.doubts
             self._follow_holes(view.now, by_hole(self._doubts))
         self._follow_buttons(view.now, stuck := view.status.stuck_buttons)
-        if view.advice and view.advice != self._advised:  # not again for each return of a loose cable
+        if view.advice and view.advice != self._advised:  # log it once, even if a loose cable repeats it
             self._advised = view.advice
             log.warning("%s", view.advice)
         buttons = [Message("health.button-stuck", buttons=stuck, count=len(stuck))] if stuck else []
-        return [*self._follow_calibration(view.status), *buttons, *self._of_holes(view.now)]
+        return [*self._follow_calibration(view.status), *buttons, *self._hole_messages(view.now)]
 
     def _follow_holes(self, now: float, doubted: dict[Hole, Doubt]) -> None:
         before, self._doubted = self._doubted, doubted
-        # A switch that fails takes a whole circuit of holes with it, which share one line.
+        # A failed lamp switch affects many holes at once, so holes with the same symptom share a line.
         alike: defaultdict[tuple[Message, Messages], list[Hole]] = defaultdict(list)
         for hole in sorted(doubted.keys() - before.keys()):
             self._believed_at.pop(hole, None)
@@ -63,7 +63,7 @@ class Health:
         if logged := [hole for hole in back if self._is_logged(hole)]:
             log.info("%s", written()(_believed(logged)))
 
-    def _of_holes(self, now: float) -> list[Message]:
+    def _hole_messages(self, now: float) -> list[Message]:
         messages: list[Message] = []
         if doubted := self._doubted:
             why = map(symptom, doubted.values()) if len(doubted) == 1 else ()

@@ -1,4 +1,4 @@
-"""What the service tells systemd. Outside systemd it tells nobody.
+"""Sends the service's state to systemd. Outside systemd nothing is sent.
 
 The protocol is one datagram. The libraries for it need a C compiler, or wait for a busy systemd.
 """
@@ -35,7 +35,7 @@ class SystemdNotifier:
         microseconds = environment.get("WATCHDOG_USEC", "")
         for_us = environment.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
         watched = for_us and microseconds.isdecimal() and int(microseconds) > 0
-        # A quarter, so that one slow step does not cost a restart.
+        # Feed the watchdog four times in each period, so that one slow step does not cause a restart.
         self._feed_every = int(microseconds) / 4e6 if watched else math.inf
         self._fed_at = -math.inf
         self._status = ""
@@ -103,7 +103,7 @@ class SystemdReporter:
             # A notice about holes tells players how to go on. The owner has to mend them.
             if not alert.holes:
                 messages += notice_messages(status, alert)
-            elif not status.doubted:  # a doubted hole is refused as a dead one is, but it does answer
+            elif not status.doubted:  # doubted holes raise the same notice, and `Health` reports those
                 messages.append(Message("service.sensor-fault"))
         messages += self._health.follow(view)
         asleep = written().of("service.asleep") if status.asleep else ""
@@ -111,7 +111,7 @@ class SystemdReporter:
 
 
 def progress_of(status: Status) -> Messages:
-    """It names no colour and no player, since it goes into the log and so into reports."""
+    """Where the match stands. It names no colour and no player, since it goes into the log and so into reports."""
     if status.phase is Phase.CALIBRATE:
         return (Message("service.calibrating"),)
     if not (match := status.match):

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from mastermind_hw.board.frame import RGB
-from mastermind_hw.settings.section import shaped
+from mastermind_hw.settings.section import matching
 
 DEFAULT_COLOURS = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "white")
 
@@ -27,11 +27,11 @@ RESERVED = ("empty", "unsure", "half")
 
 ColourName = Annotated[
     str,
-    *shaped(
+    *matching(
         r"[^\W\d_][\w-]{0,19}", "one word of up to 20 letters, digits and hyphens that begins with a letter"
     ),
 ]
-HexColour = Annotated[str, *shaped(r"#[0-9a-f]{6}", 'a colour such as "#ff8000"')]
+HexColour = Annotated[str, *matching(r"#[0-9a-f]{6}", 'a colour such as "#ff8000"')]
 
 
 def looks_of(colours: tuple[str, ...]) -> dict[str, str]:

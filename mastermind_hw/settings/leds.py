@@ -5,7 +5,7 @@ from pydantic import Field
 from mastermind_hw.board.holes import KEY_COUNT, Hole, key_holes
 from mastermind_hw.settings.board import SizedSection
 from mastermind_hw.settings.colours import ColourName, HexColour
-from mastermind_hw.settings.section import InvalidSetting, Pin, shaped
+from mastermind_hw.settings.section import InvalidSetting, Pin, matching
 
 LONGEST_STRIP = 110  # as many RGBW pixels as fit one SPI transfer
 
@@ -24,7 +24,7 @@ class LedSettings(SizedSection):
     order: Literal["grb", "rgb", "brg", "bgr", "rbg", "gbr", "grbw", "rgbw"] = "grb"
     """The order in which the strip takes its channels."""
     first: Annotated[
-        str, *shaped(r"[0-9]{1,2}\.[0-9]", 'a corner, such as "1.1", "1.5", "12.1" or "12.5"')
+        str, *matching(r"[0-9]{1,2}\.[0-9]", 'a corner, such as "1.1", "1.5", "12.1" or "12.5"')
     ] = "1.1"
     """The corner at which the strip begins."""
     layout: Literal["rows", "serpentine"] = "rows"

@@ -61,7 +61,7 @@ def _stripped(value: Any) -> Any:
     return value.strip() if isinstance(value, str) else value
 
 
-def shaped(pattern: str, allowed: str) -> Any:
+def matching(pattern: str, allowed: str) -> Any:
     """Validators for `Annotated[str, ...]` that require `pattern`, in any case. `allowed` describes it."""
 
     def check(text: str) -> str:

@@ -5,9 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from mastermind_hw.settings.section import InvalidSetting, Section, shaped
+from mastermind_hw.settings.section import InvalidSetting, Section, matching
 
-TimeOfDay = Annotated[str, *shaped(r"([01]?[0-9]|2[0-3]):[0-5][0-9]", 'a time of day such as "22:00"')]
+TimeOfDay = Annotated[str, *matching(r"([01]?[0-9]|2[0-3]):[0-5][0-9]", 'a time of day such as "22:00"')]
 
 
 class IdleSettings(Section):

@@ -4,11 +4,11 @@ from typing import Annotated, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from mastermind_hw.settings.section import InvalidSetting, Section, shaped
+from mastermind_hw.settings.section import InvalidSetting, Section, matching
 
 _AN_ADDRESS = 'an IPv4 address such as "192.168.1.20"'
 
-HostName = Annotated[str, *shaped(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?", 'a name such as "games.lan"')]
+HostName = Annotated[str, *matching(r"[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?", 'a name such as "games.lan"')]
 
 
 def own_names() -> tuple[str, ...]:

@@ -30,7 +30,7 @@ class Habits:
     """How one level plays on one board."""
 
     careless_rows: int  # after these it always plays its best
-    rows_in_hand: int = 0  # on a short board, the spare rows that it keeps beyond one for each code left
+    spare_rows: int = 0  # on a short board, the spare rows that it keeps beyond one for each code left
     board_rows: int | None = None
     affordable_rows: int = 0  # on a short board, these are careless however many codes are left
 
@@ -39,10 +39,10 @@ class Habits:
             return False
         if self.board_rows is None or rows_played < self.affordable_rows:
             return True
-        return codes_left + self.rows_in_hand < self.board_rows - rows_played
+        return codes_left + self.spare_rows < self.board_rows - rows_played
 
 
-HABITS = {"hard": Habits(0), "medium": Habits(5, rows_in_hand=1), "easy": Habits(8)}
+HABITS = {"hard": Habits(0), "medium": Habits(5, spare_rows=1), "easy": Habits(8)}
 
 
 def habits_for(level: str, space: CodeSpace, board_rows: int | None) -> Habits:

@@ -33,7 +33,7 @@ class StoredGame(NamedTuple):
     opening: Guess
     most_rows: int
     symbols: int
-    short_board: bool = False  # only for a board of just `most_rows`, on which the usual play runs out
+    short_board: bool = False  # used only on a board of exactly `most_rows`, where normal play is too slow
 
     @property
     def holes(self) -> int:

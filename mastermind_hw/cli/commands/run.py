@@ -21,7 +21,7 @@ def command(config: Path | None, state_dir: Path | None, backend: str | None, ve
 
     It goes on with the match that it was playing. `mastermind service install` has it start at boot.
     """
-    # A signal to stop is held back until there is a clock to stop.
+    # Block the stop signals during the slow imports; their handlers need the clock, which comes after.
     signal.pthread_sigmask(signal.SIG_BLOCK, STOP_SIGNALS)
     gc.disable()  # collecting garbage during the imports would only slow the start
     from mastermind_hw.app.clock import RealClock
@@ -33,10 +33,10 @@ def command(config: Path | None, state_dir: Path | None, backend: str | None, ve
     gc.enable()
     clock, notifier = RealClock(), SystemdNotifier()
     for number in STOP_SIGNALS:
-        if signal.getsignal(number) is not signal.SIG_IGN or number == signal.SIGTERM:  # as under nohup
+        if signal.getsignal(number) is not signal.SIG_IGN or number == signal.SIGTERM:  # nohup ignores SIGHUP
             signal.signal(number, lambda *_: clock.stop())
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
-    faulthandler.enable(2)  # the watchdog's SIGABRT then logs where each thread stood
+    faulthandler.enable(2)  # the watchdog's SIGABRT then logs each thread's traceback
     start_logging(verbose)
     try:
         run_console(settings_in_force(config, backend), state_dir, clock, notifier)

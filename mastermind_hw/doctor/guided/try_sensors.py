@@ -38,7 +38,7 @@ def try_sensors(dialogue: Dialogue) -> Outcome:
     outcome = Outcome(
         [fault(f"sensor {hole}", "saw no peg", advice) for hole in configured if hole not in found]
     )
-    routes = _completed(found, configured)
+    routes = _with_skipped_holes(found, configured)
     if moved := [str(hole) for hole in routes if routes[hole] != configured[hole]]:
         names = ", ".join(moved) if len(moved) <= 10 else f"{len(moved)} holes"
         advice = "They were wired in another order. Set [sensors.holes], then run `mastermind calibrate`."
@@ -139,7 +139,7 @@ def _sensor_under(hole: Hole, free: list[Hole], empty: Floats, dialogue: Dialogu
     return suspect
 
 
-def _completed(found: dict[Hole, Route], configured: dict[Hole, Route]) -> dict[Hole, Route]:
+def _with_skipped_holes(found: dict[Hole, Route], configured: dict[Hole, Route]) -> dict[Hole, Route]:
     """A skipped hole keeps its route if that is free, and otherwise takes one that is."""
     routes = {hole: route for hole, route in configured.items() if route not in found.values()} | found
     spare = (route for route in configured.values() if route not in routes.values())
