@@ -86,7 +86,7 @@ class OfflineClassifier:
         self.palette = Palette(
             self.labels, means, (own + pooled) / 2 + _DAY_TO_DAY_SCATTER + rounding_noise, empty
         )
-        self._single = of_one_placement(taught, own, rounding_noise)
+        self.of_one_placement = of_one_placement(taught, own, rounding_noise)
         self._own = own + _DAY_TO_DAY_SCATTER + rounding_noise
         self._wide = self._own + widening(pooled)
         self._balance: tuple[float, float] | None = None
@@ -125,8 +125,12 @@ class OfflineClassifier:
             label for label, trusted in zip(self.labels, self._trusted, strict=True) if not trusted
         ]
 
+    def read(self, counts: Floats) -> list[str | None]:
+        """A label for each reading, or None. Each is judged alone, so their order makes no difference."""
+        return [naming.label for naming in self.explain(counts)]
+
     def explain(self, counts: Floats) -> list[Naming]:
-        """Names each reading. Each is judged alone, so their order makes no difference."""
+        """As `read`, with the reasons."""
         return [naming for batch in self._batches(counts) for naming in self._explain(batch)]
 
     def _explain(self, counts: Floats) -> list[Naming]:
@@ -138,7 +142,7 @@ class OfflineClassifier:
         reached = in_reach & self._overlapped_by[nearest]
         refused = (found == REFUSED) | ~self._trusted[nearest]
         wide = distances(logs, palette.means, self._wide)
-        could = contested(wide, nearest, palette.empty) & self._single & ~refused[:, None]
+        could = contested(wide, nearest, palette.empty) & self.of_one_placement & ~refused[:, None]
         for others in (could, reached):
             rivals = np.where(others.any(axis=1), np.where(others, wide, np.inf).argmin(axis=1), rivals)
         causes = {

@@ -111,7 +111,7 @@ class SystemdReporter:
 
 
 def progress_of(status: Status) -> Messages:
-    """Where the match stands. It names no colour and no player, since it goes into the log and so into reports."""
+    """Where the match stands. It names no colour and no player, because reports include the log."""
     if status.phase is Phase.CALIBRATE:
         return (Message("service.calibrating"),)
     if not (match := status.match):

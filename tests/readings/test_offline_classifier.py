@@ -15,10 +15,6 @@ COLOURS = {
 }
 
 
-def read(learnt, counts):
-    return [naming.label for naming in learnt.explain(counts)]
-
-
 def with_clear(rows):
     rows = np.array(rows, dtype=float).reshape(-1, 3)
     return np.column_stack([rows, rows.sum(axis=1)])
@@ -34,7 +30,7 @@ def taught(colours=COLOURS, scale=1.0):
 @pytest.mark.parametrize("scale", [1, 1 / 4096, 40])
 def test_colours_are_known_on_another_day_and_in_any_unit(day, scale):
     learnt = taught(scale=scale)
-    assert read(learnt, with_clear(list(COLOURS.values())) * day * scale) == list(COLOURS)
+    assert learnt.read(with_clear(list(COLOURS.values())) * day * scale) == list(COLOURS)
     assert learnt.too_close == learnt.never_given == []
 
 
@@ -76,14 +72,14 @@ def test_a_sensor_that_lay_still_for_its_lesson_knows_the_empty_hole_on_a_dimmer
     levels, chance = np.array(list(looks.values())) * WHITE[:3], np.random.default_rng(0)
     learnt = OfflineClassifier(list(looks) * 10, np.tile(levels, (10, 1)))
     later = 0.9 * levels[-1] * chance.normal(1, 0.03, (500, 1)) * chance.normal(1, 0.015, (500, 3))
-    assert read(learnt, later).count("empty") >= 490
-    assert set(read(learnt, (levels[:-1] + levels[-1]) / 2)) == {None}
+    assert learnt.read(later).count("empty") >= 490
+    assert set(learnt.read((levels[:-1] + levels[-1]) / 2)) == {None}
 
 
 def test_twins_are_named_and_never_given():
     learnt = taught(COLOURS | {"scarlet": (1230, 468, 445)})
     assert (learnt.too_close, learnt.never_given) == ([("red", "scarlet")], ["red", "scarlet"])
-    assert read(learnt, with_clear([COLOURS["red"], COLOURS["blue"]])) == [None, "blue"]
+    assert learnt.read(with_clear([COLOURS["red"], COLOURS["blue"]])) == [None, "blue"]
 
 
 def test_one_reading_of_each_colour_is_enough_to_begin_with():
@@ -107,8 +103,8 @@ def test_a_narrow_label_gives_way_where_a_wide_neighbour_reaches(seed, too_close
     levels, names = np.array([(600, 220, 180), (600, 250, 185), (200, 300, 520)]), ["red", "orange", "blue"]
     chance, each = np.random.default_rng(seed), np.array([[0.007], [0.07], [0.007]])
     learnt = OfflineClassifier(names * 10, placed(levels, 10, chance, 0.005, np.tile(each, (10, 1))))
-    assert (learnt.too_close, learnt._single.any()) == (too_close, False)
-    assert set(read(learnt, placed(levels[1], 300, chance, 0, 0.07))) == {"orange", None}
+    assert (learnt.too_close, learnt.of_one_placement.any()) == (too_close, False)
+    assert set(learnt.read(placed(levels[1], 300, chance, 0, 0.07))) == {"orange", None}
 
 
 GREYS = {"white": (2000, 1900, 1700), "grey": (1300, 1240, 1100), "red": (1200, 460, 440)}
@@ -142,7 +138,7 @@ def test_one_placement_of_good_pegs_is_still_of_use(common, each, most_unsure):
     levels, said = np.array(list(looks.values())) * WHITE[:3], []
     for chance in map(np.random.default_rng, range(12)):
         learnt = OfflineClassifier(*of_one_placement(list(looks), levels, chance, common, each))
-        said += read(learnt, placed(levels, 60, chance, common, each))
+        said += learnt.read(placed(levels, 60, chance, common, each))
     print(f"{common:.0%} and {each:.0%}: {said.count(None) / len(said):.1%} unsure")
     assert all(label in (truth, None) for label, truth in zip(said, list(looks) * 720, strict=True))
     assert said.count(None) <= most_unsure * len(said)

@@ -26,11 +26,7 @@ def recording(name, part):
 def tried(name):
     train, test = recording(name, "train"), recording(name, "test")
     learnt = OfflineClassifier(train.labels, train.counts)
-    return (
-        learnt,
-        np.array(test.labels),
-        np.array([naming.label or "unsure" for naming in learnt.explain(test.counts)]),
-    )
+    return learnt, np.array(test.labels), np.array([label or "unsure" for label in learnt.read(test.counts)])
 
 
 @pytest.mark.parametrize(
