@@ -35,7 +35,7 @@ def run(rig, board, frame):
 def test_the_pins_of_the_servo_and_the_codes_lamps_are_left_alone(backend):
     rig = build_rig(backend, World(parse_settings(BARE, backend=backend)))
     run(rig, rig.power_on(), Frame(Scene(shield=Shield.OPEN), Scan(True, True)))
-    claimed = rig.host.libraries.lgpio.lines if backend == "pi" else rig.pico.chip._levels
+    claimed = rig.host.libraries.lgpio.lines if backend == "pi" else rig.pico.chip.header.levels
     assert {12, 20, 26} & set(claimed) == {20}
     assert rig.world.holes.lamps == (True, False)
 

@@ -35,7 +35,7 @@ def test_the_servo_gets_no_pulse_from_booting_wiring_or_waiting():
     desk.rig.set_link(False)
     desk.pico.reset()
     desk.run(3)
-    assert desk.pico.chip.pulses == 0
+    assert desk.pico.chip.header.pulses == []
 
 
 def test_when_the_host_falls_silent_the_shield_is_held_still_and_a_light_walks():

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mastermind_hw.simulator.pi.linux import ModelledLinux
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 DMA_WAIT_S = 1.0
 
@@ -17,7 +17,7 @@ class Pio:
     def __init__(self, system: ModelledLinux, header: WiredHeader, sleep: Callable[[float], None]) -> None:
         self._system, self._header, self._sleep = system, header, sleep
         self.claimed = self._has_dma = False
-        self._last_size = 0  # which `free_pio` does not forget
+        self._last_size = 0  # kept by `free_pio`, so a next frame of the same size gets no DMA
 
     def neopixel_write(self, gpio: Any, buf: bytes) -> None:
         if not self._system.may_use("/dev/pio0"):

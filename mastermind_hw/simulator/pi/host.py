@@ -1,7 +1,6 @@
 import errno
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from mastermind_hw.backends.pi.host import Host, Step, Stop
@@ -16,7 +15,7 @@ from mastermind_hw.simulator.pi.libraries import Libraries
 from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.lockstep_sensors import LockstepSensors
 from mastermind_hw.simulator.pi.pwm import SysfsPwm
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 if TYPE_CHECKING:
     from smbus2 import SMBus
@@ -36,7 +35,7 @@ class ModelledHost(Host):
 
     def __init__(self, world: World, built: Settings, system: ModelledLinux, chips: SensorChips) -> None:
         self.system, self._chips = system, chips
-        self.header = WiredHeader(world, built)
+        self.header = WiredHeader(world, built, chips)
         self.libraries = Libraries(system, self.header, self.sleep)
         self.workers: list[_Worker] = []
         self.slept = 0.0  # starting and stopping take no simulated time, so sleeps are only added up
@@ -46,9 +45,6 @@ class ModelledHost(Host):
         self._scanner: LockstepSensors | None = None
         self.i2c_adapters: dict[int, I2cAdapter] = {}
         self.i2c_handles: list[SMBus] = []
-        for bus in built.sensors.used_buses().values():
-            if bus.reset_pin is not None:
-                self.header.listeners[bus.reset_pin] = partial(self._reset_moved, bus.reset_pin)
         world.on_button = self._button_moved
 
     def advance(self, now: float) -> None:
@@ -68,10 +64,6 @@ class ModelledHost(Host):
         self.workers.clear()
         for handle in self.i2c_handles:
             handle.close()
-
-    def _reset_moved(self, pin: int, high: bool) -> None:
-        if not high:
-            self._chips.pulse_reset(pin)
 
     def _set_clock(self, now: float) -> None:
         self._now = now

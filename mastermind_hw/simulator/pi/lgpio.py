@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 
 from mastermind_hw.simulator.pi.linux import ModelledLinux
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 Alert = Callable[[int, int, int, int], None]
 

@@ -14,8 +14,8 @@ from mastermind_hw.simulator.pi.lgpio import Lgpio
 from mastermind_hw.simulator.pi.linux import ModelledLinux
 from mastermind_hw.simulator.pi.module_copies import ModuleCopies
 from mastermind_hw.simulator.pi.spidev import Spidev
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
 from mastermind_hw.simulator.pi.ws281x import Ws281x
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 _COPIED = (
     *("gpiozero.pins.lgpio", "gpiozero.pins.local", "lgpio"),

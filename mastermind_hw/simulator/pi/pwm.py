@@ -2,7 +2,7 @@ import errno
 
 from mastermind_hw.errors import os_error
 from mastermind_hw.simulator.pi.linux import ModelledLinux
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 UDEV_DELAY = 0.12  # until a new channel's files belong to the group gpio
 

@@ -6,7 +6,7 @@ import struct
 import numpy as np
 
 from mastermind_hw.simulator.pi.linux import ModelledLinux
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 MOSI = 10
 MESSAGE, SET_SPEED = 0x40206B00, 0x40046B04

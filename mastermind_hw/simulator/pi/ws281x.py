@@ -2,7 +2,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from mastermind_hw.simulator.pi.linux import ModelledLinux
-from mastermind_hw.simulator.pi.wired_header import WiredHeader
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 CHANNEL_PINS = ((10, 12, 18, 21), (13, 19))
 ERRORS = {

@@ -2,11 +2,10 @@ import errno
 from random import Random
 from typing import NamedTuple
 
-from mastermind_hw.backends.pinout import lamp_pins
-from mastermind_hw.board.inputs import Button
 from mastermind_hw.simulator.chips.i2c_bus import CLOCKS_A_BYTE, I2cBus
 from mastermind_hw.simulator.chips.sensor_chips import SensorChips
 from mastermind_hw.simulator.physics.world import World
+from mastermind_hw.simulator.wired_header import WiredHeader
 
 PINS = 30
 TICKS_PERIOD = 1 << 30
@@ -15,7 +14,7 @@ LONGEST_WATCHDOG_MS = 8388
 
 
 class Reset(BaseException):
-    """The Pico restarts, for `machine.reset` does not return."""
+    """Unwinds the firmware's stack, since `machine.reset` never returns."""
 
 
 class _Controller(NamedTuple):
@@ -29,8 +28,8 @@ class Rp2040:
 
     def __init__(self, world: World, chips: SensorChips) -> None:
         self._world, self._chips, self._settings = world, chips, world.settings
-        self._buttons = {getattr(self._settings.buttons, button): button for button in Button}
-        self.pulses = 0  # changes of the servo's pulse to anything but none
+        self.header = WiredHeader(world, world.settings, chips)
+        self._duties: dict[int, tuple[int, bool]] = {}  # by pin: the duty, and whether it is in nanoseconds
         self.refusal_rate = 0.0  # of writes, in which the device takes its address and refuses a data byte
         self.refusals = 0
         self._chance = Random(world.seed)
@@ -39,22 +38,17 @@ class Rp2040:
     def restart(self) -> None:
         """Every pin is an input again. The strip keeps its last frame, as it has a supply of its own."""
         self._booted = self._fed = self._world.now
-        self._levels: dict[int, int] = {}  # of the outputs
+        for number in (*self.header.levels, *self._duties):
+            self._release(number)
         self._pulled_up: set[int] = set()
         self._hertz: dict[int, int] = {}  # by slice: two pins share one, and so do pins 16 apart
-        self._duties: dict[int, tuple[int, bool]] = {}
         self._controllers: dict[int, _Controller] = {}
         self.watchdog: float | None = None
         self.interrupt_byte = 3
-        self._drive()
 
     @property
     def watchdog_expired(self) -> bool:
         return self.watchdog is not None and self._world.now - self._fed > self.watchdog
-
-    @property
-    def led(self) -> bool:
-        return bool(self._levels.get(25))
 
     def ticks_ms(self) -> int:
         return (FIRST_TICK + int((self._world.now - self._booted) * 1000 + 1e-6)) % TICKS_PERIOD
@@ -65,44 +59,33 @@ class Rp2040:
     def set_pin(self, number: int, output: bool, pull_up: bool, level: int) -> None:
         if not 0 <= number < PINS:
             raise ValueError("invalid pin")
-        self._duties.pop(number, None)
-        self._levels.pop(number, None)
+        self._release(number)
         self._pulled_up = self._pulled_up | {number} if pull_up else self._pulled_up - {number}
         if output:
-            self._levels[number] = 1
-            self.write_pin(number, level)
-        self._drive()
+            self.header.drive(number, bool(level))
 
     def write_pin(self, number: int, level: int) -> None:
-        if self._levels.get(number, level) != level:
-            self._levels[number] = level
-            if not level:
-                self._chips.pulse_reset(number)
-            self._drive()
+        if self.header.levels.get(number, level) != level:
+            self.header.drive(number, bool(level))
 
     def read_pin(self, number: int) -> int:
-        if number in self._buttons:
-            grounded = self._buttons[number] in self._world.down
-        else:
-            grounded = number == self._settings.shield.switch_pin and self._world.shield.state == "closed"
-        return int(number in self._pulled_up and not grounded)
+        return int(number in self._pulled_up and not self.header.is_grounded(number))
 
     def set_frequency(self, number: int, hertz: int) -> None:
         if hertz < 8:
             raise ValueError("freq too small")
         self._hertz[number >> 1 & 7] = hertz
-        self._drive()
+        self._send_waves()
 
     def set_duty(self, number: int, duty: int, in_ns: bool) -> None:
         self._duties[number] = (duty, in_ns)
-        self.pulses += number == self._settings.shield.wired_pin and duty > 0
-        self._drive()
+        self._send_waves()
 
     def send_bits(self, number: int, timing: tuple[int, int, int, int], data: bytes) -> None:
         # A WS2812B's highs are 0.4 and 0.8 microseconds, give or take 0.15.
         legible = abs(timing[0] - 400) <= 150 and abs(timing[2] - 800) <= 150
-        if number == self._settings.leds.pin and number in self._levels and legible:
-            self._world.latch_strip(data)
+        if number in self.header.levels and legible:
+            self.header.send_pixels(number, data)
 
     def start_i2c(self, number: int, sda: int, scl: int, hertz: int, timeout_us: int) -> None:
         if sda % 4 != 2 * number:
@@ -143,18 +126,12 @@ class Rp2040:
     def reset(self) -> None:
         raise Reset
 
-    def _wave(self, number: int | None) -> tuple[int, float]:
-        """A pin's frequency, and the microseconds for which it is high."""
-        if number not in self._duties:
-            return 0, 0
-        hertz, (duty, in_ns) = self._hertz[number >> 1 & 7], self._duties[number]
-        return hertz, duty / 1000 if in_ns else duty / 65535 * 1e6 / hertz
+    def _release(self, number: int) -> None:
+        if self._duties.pop(number, None):
+            self.header.wave(number, 0, 0)
+        self.header.drive(number, None)
 
-    def _drive(self) -> None:
-        world, settings = self._world, self._settings
-        hertz, high_us = self._wave(settings.shield.wired_pin)
-        world.shield.pulse_us = high_us if 40 <= hertz <= 200 else 0
-        hertz, high_us = self._wave(settings.sound.wired_pin)
-        world.sound(hertz if high_us else 0)
-        lit = {key for key, pin in lamp_pins(settings).items() if self._levels.get(pin)}
-        world.holes.switch_lamps("rows_pin" in lit, "code_pin" in lit)
+    def _send_waves(self) -> None:
+        for number, (duty, in_ns) in self._duties.items():
+            period_us = 1e6 / self._hertz[number >> 1 & 7]
+            self.header.wave(number, duty / 1000 if in_ns else duty / 65535 * period_us, period_us)
