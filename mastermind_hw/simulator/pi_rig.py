@@ -21,24 +21,20 @@ from mastermind_hw.simulator.rig import ChipRig
 LIBRARIES = ("gpiozero", "smbus2", "neopixel_spi", "neopixel", "luma")
 
 
-class DisplayReader:
-    """Reads the display's dots back as text."""
-
-    def __init__(self) -> None:
-        typesetter = Typesetter(Host())
-        # Reversed, so that of two characters with the same glyph the lower code wins.
-        characters = map(chr, reversed(range(0x20, 0x100)))
-        self._known = {np.array(typesetter.glyph(char), np.uint8).tobytes(): char for char in characters}
-
-    def read(self, dots: Flags) -> tuple[str, ...]:
-        """The lines that are not blank."""
-        text = dots[:, MARGIN : MARGIN + COLUMNS * CELL_WIDTH].astype(np.uint8)
-        cells = text.reshape(LINES, CELL_HEIGHT, COLUMNS, CELL_WIDTH).swapaxes(1, 2)
-        lines = ("".join(self._known.get(cell.tobytes(), "\ufffd") for cell in row).rstrip() for row in cells)
-        return tuple(line for line in lines if line)
+@cache
+def _characters_by_glyph() -> dict[bytes, str]:
+    typesetter = Typesetter(Host())
+    # Reversed, so that of two characters with the same glyph the lower code wins.
+    characters = map(chr, reversed(range(0x20, 0x100)))
+    return {np.array(typesetter.glyph(char), np.uint8).tobytes(): char for char in characters}
 
 
-_display_reader = cache(DisplayReader)
+def read_display(dots: Flags) -> tuple[str, ...]:
+    """Reads the display's dots back as text, without its blank lines."""
+    known, text = _characters_by_glyph(), dots[:, MARGIN : MARGIN + COLUMNS * CELL_WIDTH].astype(np.uint8)
+    cells = text.reshape(LINES, CELL_HEIGHT, COLUMNS, CELL_WIDTH).swapaxes(1, 2)
+    lines = ("".join(known.get(cell.tobytes(), "\ufffd") for cell in row).rstrip() for row in cells)
+    return tuple(line for line in lines if line)
 
 
 class PiRig(ChipRig):
@@ -65,7 +61,7 @@ class PiRig(ChipRig):
         self.host.advance(now)
 
     def _read_display(self, dots: Flags) -> tuple[str, ...]:
-        return _display_reader().read(dots)
+        return read_display(dots)
 
     def cut_power(self) -> None:
         super().cut_power()

@@ -15,7 +15,7 @@ from mastermind_hw.board.inputs import Button
 from mastermind_hw.doctor.probe import BoardProbe
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.world import World
-from mastermind_hw.simulator.rig import build_rig
+from mastermind_hw.simulator.rig import Rig, build_rig
 from mastermind_hw.testing.contract import LIT, BoardContract
 from mastermind_hw.testing.operators import Operator
 
@@ -23,16 +23,15 @@ from mastermind_hw.testing.operators import Operator
 class ModelOperator(Operator):
     """Works and watches the modelled console."""
 
-    def __init__(self, probe: BoardProbe, world: World) -> None:
+    def __init__(self, probe: BoardProbe, rig: Rig) -> None:
         super().__init__(probe)
-        self._world = world
+        self._world, self._hands = rig.world, rig.hands
 
     def clear(self) -> None:
-        for hole in list(self._world.holes.pegs):
-            self._world.holes.take(hole)
+        self._hands.clear()
 
     def put(self, hole: Hole, colour: str) -> None:
-        self._world.holes.put(hole, colour)
+        self._hands.put(hole, colour)
 
     def push(self, button: Button, down: bool) -> None:
         self._world.push(button, down)
@@ -41,8 +40,7 @@ class ModelOperator(Operator):
         self._world.shield.opening = 1.0
 
     def set_sensor(self, hole: Hole, answers: bool) -> None:
-        dead = self._world.holes.dead
-        (dead.discard if answers else dead.add)(hole)
+        self._hands.kill(hole, dead=not answers)
 
     def sees_leds(self, leds: Leds) -> bool:
         brightness = self._world.settings.leds.brightness
@@ -75,7 +73,7 @@ class ModelContract(BoardContract):
 
     @pytest.fixture
     def person(self, probe: BoardProbe) -> Operator:
-        return ModelOperator(probe, self.rig.world)
+        return ModelOperator(probe, self.rig)
 
     def test_after_a_power_cut_the_same_frame_gives_the_same_console(self, probe: BoardProbe) -> None:
         world = self.rig.world

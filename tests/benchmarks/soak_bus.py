@@ -18,7 +18,7 @@ def main():
 
     def mischief(chance, hands):
         chips = hands.console.rig.chips
-        chips.nack_rate, chips.garble_rate = 0.01, 0.001
+        chips.add_noise(0.01, 0.001)
         faults["transfers"] = sum(bus.transfers for bus in chips.buses)
         if chance.random() < 0.3:
             for hole in chance.sample(ALL_HOLES, chance.choice([1, 1, 5, len(ALL_HOLES)])):

@@ -56,7 +56,7 @@ def faults_for(backend, tally):
         rig = hands.console.rig
         if backend == "sim":
             return
-        rig.chips.nack_rate = 0.01
+        rig.chips.add_noise(0.01)
         if chance.random() < 0.05:
             rig.chips.brown_out(chance.choice(list(rig.chips.sensors)))
             tally["brown-outs"] += 1

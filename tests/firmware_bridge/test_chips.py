@@ -156,7 +156,7 @@ def test_utter_darkness_is_a_reading_and_counts_that_repeat_are_no_failure(readi
 @each_reading
 def test_failing_and_garbled_transfers_give_no_wrong_reading_and_no_dead_sensor(reading):
     bench, chance = ChipBench(reading), Random(0)
-    bench.chips.nack_rate = bench.chips.garble_rate = 0.01
+    bench.chips.add_noise(0.01, 0.01)
     run = []
     for _ in range(15):
         bench.chips.brown_out(chance.choice(list(bench.chips.sensors)))

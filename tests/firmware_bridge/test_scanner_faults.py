@@ -140,7 +140,7 @@ def test_a_channel_that_opens_by_itself_never_doubles_a_reading(bench):
 )
 def test_failing_and_garbled_transfers_give_no_wrong_reading_and_no_dead_sensor(toml, gain):
     bench, chance = Bench(toml), Random(0)
-    bench.chips.nack_rate = bench.chips.garble_rate = 0.01
+    bench.chips.add_noise(0.01, 0.01)
     fresh = np.zeros(65)
     for tick in range(200):
         if tick % 10 == 0:

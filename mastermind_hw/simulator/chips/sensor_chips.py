@@ -76,23 +76,10 @@ class SensorChips:
     def clocks(self) -> int:
         return sum(bus.clocks for bus in self.buses)
 
-    @property
-    def nack_rate(self) -> float:
-        return self.buses[0].nack_rate
-
-    @nack_rate.setter
-    def nack_rate(self, rate: float) -> None:
+    def add_noise(self, nack_rate: float, garble_rate: float = 0.0) -> None:
+        """Sets the shares of transfers, on every bus, that are refused or have a bit flipped."""
         for bus in self.buses:
-            bus.nack_rate = rate
-
-    @property
-    def garble_rate(self) -> float:
-        return self.buses[0].garble_rate
-
-    @garble_rate.setter
-    def garble_rate(self, rate: float) -> None:
-        for bus in self.buses:
-            bus.garble_rate = rate
+            bus.nack_rate, bus.garble_rate = nack_rate, garble_rate
 
     def brown_out(self, hole: Hole) -> None:
         self.sensors[hole].brown_out()

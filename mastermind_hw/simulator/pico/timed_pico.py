@@ -37,7 +37,6 @@ class Processor:
         self._at = self._until = world.now
         self._objects = 0
         self._alive = True
-        self.asleep = 0.0  # seconds, in all
         self._turns: SimpleQueue[None] = SimpleQueue()
         self._stops: SimpleQueue[BaseException | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._run, args=(program,), name="pico", daemon=True)
@@ -70,11 +69,7 @@ class Processor:
                 microseconds += costs.COLLECTION_US
         self._at += microseconds / 1e6
         if self._at >= self._until:
-            self._yield_to_caller(self._stops.put)
-
-    def sleep_ms(self, milliseconds: int) -> None:
-        self.asleep += milliseconds / 1000
-        self.spend(milliseconds * 1000)
+            self._yield_to_caller()
 
     def advance_world(self) -> None:
         if self._at > self._world.now:
@@ -84,17 +79,18 @@ class Processor:
         """Ends `run_until` early, so that the host can answer."""
         self._until = self._at
 
-    def _yield_to_caller(self, say_stopped: Callable[[None], None] = lambda _: None) -> None:
+    def _yield_to_caller(self) -> None:
         if self._alive:
-            say_stopped(None)
+            self._stops.put(None)
             self._turns.get()
         if not self._alive:
             raise _PowerGone
 
     def _run(self, program: Callable[[], None]) -> None:
+        self._turns.get()
         try:
-            self._yield_to_caller()
-            program()
+            if self._alive:
+                program()
         except BaseException as error:
             self._stops.put(error)
 
@@ -132,7 +128,7 @@ class _TimedInterpreter(Interpreter):
         super().__init__(chip, cable, flash, firmware)
         self._processor, self._cable, modules = chip.processor, cable, self._modules
         self._builtins[costs.SPEND] = self._processor.spend
-        modules["time"].sleep_ms = self._processor.sleep_ms
+        modules["time"].sleep_ms = lambda milliseconds: self._processor.spend(1000 * milliseconds)
         modules["gc"].collect = lambda: self._processor.spend(costs.COLLECTION_US)
         modules["sys"].stdout.buffer.write = self._write
         binascii, struct, i2c = modules["binascii"], modules["struct"], modules["machine"].I2C

@@ -23,7 +23,7 @@ from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.pi.host import ModelledHost
 from mastermind_hw.simulator.pi.linux import ModelledLinux
-from mastermind_hw.simulator.pi_rig import DisplayReader
+from mastermind_hw.simulator.pi_rig import read_display
 from mastermind_hw.storage.journal import Journal
 
 HUNG_AFTER = 120  # only so that a hang ends
@@ -41,7 +41,7 @@ class RealTimeConsole:
     def __init__(self, settings):
         self.world, self._turn = World(settings), threading.RLock()
         self.world.advance(time.monotonic())
-        self.chips, self._oled, self._eye = SensorChips(self.world), Ssd1306(), DisplayReader()
+        self.chips, self._oled = SensorChips(self.world), Ssd1306()
         self.chips.linux_bus(settings.display.bus).attach(settings.display.address, self._oled)
         self.host = _ThreadedHost(self.world, settings, ModelledLinux(settings), self.chips)
         self._lgpio = self.host.libraries.lgpio
@@ -115,7 +115,7 @@ class RealTimeConsole:
 
     @property
     def display(self):
-        return self._eye.read(self.touch(self._oled.dots))
+        return read_display(self.touch(self._oled.dots))
 
     def lay(self, row, pegs):
         for hole, peg in zip(holes_of(row), pegs, strict=True):

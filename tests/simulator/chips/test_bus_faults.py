@@ -50,7 +50,7 @@ def test_a_garbled_transfer_has_one_bit_flipped_on_either_way():
 
 def test_the_rates_reach_every_bus():
     chips = SensorChips(World(Settings()))
-    chips.nack_rate, chips.garble_rate = 0.1, 0.2
+    chips.add_noise(0.1, 0.2)
     assert [(bus.nack_rate, bus.garble_rate) for bus in chips.buses] == [(0.1, 0.2)] * 2
 
 
