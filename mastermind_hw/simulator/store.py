@@ -5,13 +5,14 @@ import os
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from copy import deepcopy
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from mastermind_hw.app.state_folder import BOARD, claim
-from mastermind_hw.board.holes import Hole
+from mastermind_hw.board.holes import ALL_HOLES, Hole
 from mastermind_hw.board.inputs import BRIGHTEST_ROOM, Button
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.sensing.optical.calibration.result import Calibration
@@ -30,40 +31,37 @@ from mastermind_hw.storage.preferences_file import PreferencesFile, PreferenceSt
 log = logging.getLogger(__name__)
 
 _Share = Annotated[float, Field(ge=0, le=1)]
-_HoleName = Annotated[str, Field(pattern=r"^(code|[1-9]|1[0-2])\.[1-5]$")]
+_HOLE_NAMES = [str(hole) for hole in ALL_HOLES]
+# A hole is stored by its name. For any other value `index` raises ValueError: the file is damaged.
+_Hole = Annotated[
+    Hole, PlainValidator(lambda hole: ALL_HOLES[_HOLE_NAMES.index(str(hole))]), PlainSerializer(str)
+]
 
 
 class _Board(BaseModel):
     version: Literal[1] = 1
     seed: Annotated[int, Field(ge=0)]  # fixes the modelled sensors, which the calibration was made for
     recorded_pegs: str | None = None  # the digest of the `--pegs` file that the calibration was made with
-    pegs: dict[_HoleName, tuple[str, _Share]] = {}
-    strangers: dict[_HoleName, tuple[str, _Share]] = {}
-    dead: list[_HoleName] = []
+    pegs: dict[_Hole, tuple[str, _Share]] = {}
+    strangers: dict[_Hole, tuple[str, _Share]] = {}
+    dead: set[_Hole] = set()
     shield: _Share = 0.0
     calibration_forgotten: bool = False
     room_light: Annotated[float, Field(ge=0, le=BRIGHTEST_ROOM)] = 1.0
-    frozen: list[_HoleName] = []
-    clock_held: list[_HoleName] = []
-    lamps: dict[_HoleName, _Share] = {}
-    dust: dict[_HoleName, _Share] = {}
-    swapped: list[tuple[_HoleName, _HoleName]] = []
-    stuck: list[Button] = []
+    # The rest are the fields of `PartFaults`.
+    frozen: set[_Hole] = set()
+    clock_held: set[_Hole] = set()
+    lamps: dict[_Hole, _Share] = {}
+    dust: dict[_Hole, _Share] = {}
+    swapped: list[tuple[_Hole, _Hole]] = []
+    stuck: set[Button] = set()
     leak: _Share = 0.0
 
     def bare_world(self, settings: Settings, pegs: RecordedPegs | None = None) -> World:
         """A world with this board's sensors and faults, but no pegs in it."""
-        world, hole = World(settings, self.seed, pegs), Hole.parse
-        world.holes.faults = PartFaults(
-            set(map(hole, self.frozen)),
-            {hole(name): share for name, share in self.lamps.items()},
-            {hole(name): share for name, share in self.dust.items()},
-            [(hole(one), hole(other)) for one, other in self.swapped],
-            set(self.stuck),
-            self.leak,
-            clock_held=set(map(hole, self.clock_held)),
-        )
-        world.holes.dead.update(map(hole, self.dead))
+        world, faults = World(settings, self.seed, pegs), {field.name for field in fields(PartFaults)}
+        world.holes.faults = PartFaults(**{name: value for name, value in self if name in faults})
+        world.holes.dead.update(self.dead)
         world.down.update(self.stuck)
         world.holes.advance(-1.0)  # so that the room light has settled by time 0
         world.holes.set_room_light(self.room_light)
@@ -177,10 +175,10 @@ class SimulatorStoreOnDisk(SimulatorStore):
         world.holes.advance(-1.0)  # so that the pegs have settled by time 0
         for hole, (colour, seating) in board.pegs.items():
             if colour in settings.colours:
-                world.holes.put(Hole.parse(hole), colour, seating)
+                world.holes.put(hole, colour, seating)
         for hole, (name, seating) in board.strangers.items():
             if name in (*world.holes.strangers, *settings.colours):
-                world.holes.put(Hole.parse(hole), name, seating)
+                world.holes.put(hole, name, seating)
         world.holes.advance(0.0)
         world.shield.opening, self._forgotten = board.shield, board.calibration_forgotten
         if stored and board.recorded_pegs == self._file.made_with:
@@ -192,24 +190,18 @@ class SimulatorStoreOnDisk(SimulatorStore):
         """Cheap when nothing has changed, so it may be called at every tick."""
         if (state := self._state_of(world)) == self._kept:
             return
-        self._kept, faults = deepcopy(state), world.holes.faults
+        self._kept = deepcopy(state)
         lying, strangers = world.holes.pegs.items(), world.holes.strangers
         board = _Board(
             seed=world.seed,
             recorded_pegs=self._file.made_with,
-            pegs={str(hole): peg for hole, peg in lying if peg.colour not in strangers},
-            strangers={str(hole): peg for hole, peg in lying if peg.colour in strangers},
-            dead=[str(hole) for hole in sorted(world.holes.dead)],
+            pegs={hole: peg for hole, peg in lying if peg.colour not in strangers},
+            strangers={hole: peg for hole, peg in lying if peg.colour in strangers},
+            dead=world.holes.dead,
             shield=world.shield.opening,
             calibration_forgotten=self._forgotten,
             room_light=world.holes.room_light,
-            frozen=[str(hole) for hole in sorted(faults.frozen)],
-            clock_held=[str(hole) for hole in sorted(faults.clock_held)],
-            lamps={str(hole): share for hole, share in faults.lamps.items()},
-            dust={str(hole): share for hole, share in faults.dust.items()},
-            swapped=[(str(one), str(other)) for one, other in faults.swapped],
-            stuck=sorted(faults.stuck),
-            leak=faults.leak,
+            **vars(world.holes.faults),
         )
         with suppress(OSError):  # the journal is on the same disk, and reports its failure
             _BOARD.write(self._path, board.model_dump(mode="json"))
