@@ -1,6 +1,7 @@
 import hmac
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from ipaddress import ip_address
 
 from aiohttp import hdrs, web
@@ -31,7 +32,9 @@ class AccessCheck:
     def __init__(self, settings: WebSettings, token: Callable[[], str] | None) -> None:
         self._network, self._token = settings.network, token
         self._names = {"localhost", *settings.names, *(own_names() if settings.network else ())}
-        self._allowances: dict[str | None, limits.TokenBucket] = {}
+        self._allowance = lru_cache(_ADDRESSES_REMEMBERED)(
+            lambda address: limits.TokenBucket(limits.REQUESTS_A_SECOND, limits.REQUESTS_AT_ONCE)
+        )
 
     @web.middleware
     async def check(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -49,13 +52,6 @@ class AccessCheck:
         if self._token:
             self._require(self._token(), request, host)
         return await handler(request)
-
-    def _allowance(self, address: str | None) -> limits.TokenBucket:
-        if address not in self._allowances:
-            if len(self._allowances) >= _ADDRESSES_REMEMBERED:
-                del self._allowances[next(iter(self._allowances))]
-            self._allowances[address] = limits.TokenBucket(limits.REQUESTS_A_SECOND, limits.REQUESTS_AT_ONCE)
-        return self._allowances[address]
 
     def _is_ours(self, host: str) -> bool:
         """Only known host names are answered, which prevents DNS rebinding."""

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import lru_cache
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from mastermind_hw.controller.messages.results import points_earned
 from mastermind_hw.controller.status import PublicMatch
@@ -43,93 +44,82 @@ class HistoryApi:
 
     def routes(self) -> list[web.RouteDef]:
         match = "/api/history/{match:[0-9]{1,9}}"
-        return [
-            web.get("/api/history", self._matches),
-            web.get(match, self._match),
-            web.get(match + "/{place:[0-9]{1,9}}", self._game),
-            web.get("/api/review", self._latest_game),
-            web.get("/api/players", self._players),
-            web.get("/api/colours.svg", self._colours),
-            web.get("/api/colours", self._closest_colours),
-        ]
+        readers = {
+            "/api/history": self._matches,
+            match: self._match,
+            match + "/{place:[0-9]{1,9}}": self._game,
+            "/api/review": self._latest_game,
+            "/api/players": self._players,
+            "/api/colours.svg": self._colours,
+            "/api/colours": self._closest_colours,
+        }
+        return [web.get(path, self._on_reader(read)) for path, read in readers.items()]
 
     def close(self) -> None:
         self._reader.shutdown(cancel_futures=True)
 
-    async def _matches(self, request: web.Request) -> web.Response:
+    def _on_reader(self, read: Callable[[web.Request], web.Response]) -> Handler:
+        async def handler(request: web.Request) -> web.Response:
+            try:
+                return await asyncio.wrap_future(self._reader.submit(read, request))
+            except ConsoleError as error:
+                return _refusal(500, str(error))
+
+        return handler
+
+    def _matches(self, request: web.Request) -> web.Response:
         before = request.query.get("before")
         if before is not None and not (before.isascii() and before.isdigit() and len(before) < 10):
             return _refusal(400, "Give `before` as the number of a match.")
+        found = self._history.matches(MATCHES_A_PAGE + 1, int(before) if before else None)
+        listed = [match_data(past) for past in found[:MATCHES_A_PAGE]]
+        for match in listed:
+            del match["games"]
+        return web.json_response({"matches": listed, "more": len(found) > MATCHES_A_PAGE})
 
-        def read() -> Data:
-            found = self._history.matches(MATCHES_A_PAGE + 1, int(before) if before else None)
-            listed = [match_data(past) for past in found[:MATCHES_A_PAGE]]
-            for match in listed:
-                del match["games"]
-            return {"matches": listed, "more": len(found) > MATCHES_A_PAGE}
+    def _match(self, request: web.Request) -> web.Response:
+        if not (past := self._history.match(int(request.match_info["match"]))):
+            return _refusal(404, written().of("page.refused.no-such-game"))
+        return web.json_response(match_data(past))
 
-        return await self._answer(read)
+    def _game(self, request: web.Request) -> web.Response:
+        past, place = self._history.match(int(request.match_info["match"])), int(request.match_info["place"])
+        if not (past and 1 <= place <= len(past.match.games)):
+            return _refusal(404, written().of("page.refused.no-such-game"))
+        return web.json_response(_reviewed(past, place))
 
-    async def _match(self, request: web.Request) -> web.Response:
-        def read() -> Data | None:
-            past = self._history.match(int(request.match_info["match"]))
-            return match_data(past) if past else None
-
-        return await self._answer(read)
-
-    async def _game(self, request: web.Request) -> web.Response:
-        def read() -> Data | None:
-            past = self._history.match(int(request.match_info["match"]))
-            place = int(request.match_info["place"])
-            return _reviewed(past, place) if past and 1 <= place <= len(past.match.games) else None
-
-        return await self._answer(read)
-
-    async def _latest_game(self, request: web.Request) -> web.Response:
+    def _latest_game(self, request: web.Request) -> web.Response:
         """Reads the snapshot, because the journal may lack this game when the disk is full."""
         latest = self._gateway.latest
         match = None if isinstance(latest, str) else latest.view.status.match
         if not (match and match.game.result):
             return _refusal(404, written().of("page.refused.no-review"))
         alone = PastMatch(0, _UNDATED, None, Match(match.terms, match.game))
-        return await self._answer(lambda: _reviewed(alone, 1) | {"place": None})
+        return web.json_response(_reviewed(alone, 1) | {"place": None})
 
-    async def _players(self, request: web.Request) -> web.Response:
-        return await self._answer(lambda: {"players": list(map(player_data, self._history.players()))})
+    def _players(self, request: web.Request) -> web.Response:
+        return web.json_response({"players": list(map(player_data, self._history.players()))})
 
-    async def _colours(self, request: web.Request) -> web.Response:
+    def _colours(self, request: web.Request) -> web.Response:
         if not (calibration := self._gateway.calibrations.refused or self._gateway.calibrations.in_use):
             return _refusal(404, written().of("refused.not-calibrated"))
-        drawn = await asyncio.wrap_future(self._reader.submit(picture_of, calibration))
-        return web.Response(text=drawn, content_type="image/svg+xml")
+        return web.Response(text=picture_of(calibration), content_type="image/svg+xml")
 
-    async def _closest_colours(self, request: web.Request) -> web.Response:
+    def _closest_colours(self, request: web.Request) -> web.Response:
         refused = self._gateway.calibrations.refused
         if not (calibration := refused or self._gateway.calibrations.in_use):
             return _refusal(404, written().of("refused.not-calibrated"))
-
-        def read() -> Data:
-            pairs = pairs_of(calibration)
-            # Every colour is about as far from the empty hole, which would crowd out the rest.
-            against_empty = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= TOO_CLOSE][2:]
-            closest = [pair for pair in pairs if pair not in against_empty][:_PAIRS_LISTED]
-            return {
-                "verdict": written()(*verdict_on(calibration).messages),
-                "refused": refused is not None,
-                "least": TOO_CLOSE,
-                "pairs": [
-                    {"colours": [one, other], "apart": round(apart, 1)} for apart, one, other in closest
-                ],
-            }
-
-        return await self._answer(read)
-
-    async def _answer(self, read: Callable[[], Data | None]) -> web.Response:
-        try:
-            data = await asyncio.wrap_future(self._reader.submit(read))
-        except ConsoleError as error:
-            return _refusal(500, str(error))
-        return web.json_response(data) if data else _refusal(404, written().of("page.refused.no-such-game"))
+        pairs = pairs_of(calibration)
+        # Every colour is about as far from the empty hole, which would crowd out the rest.
+        against_empty = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= TOO_CLOSE][2:]
+        closest = [pair for pair in pairs if pair not in against_empty][:_PAIRS_LISTED]
+        data = {
+            "verdict": written()(*verdict_on(calibration).messages),
+            "refused": refused is not None,
+            "least": TOO_CLOSE,
+            "pairs": [{"colours": [one, other], "apart": round(apart, 1)} for apart, one, other in closest],
+        }
+        return web.json_response(data)
 
 
 def _refusal(status: int, why: str) -> web.Response:

@@ -16,13 +16,10 @@ class ReportDownload:
         self._maker = ThreadPoolExecutor(max_workers=1, thread_name_prefix="report")
         self._making: Future[bytes] | None = None
 
-    def route(self) -> web.RouteDef:
-        return web.get("/api/report.zip", self._serve)
-
     def close(self) -> None:
         self._maker.shutdown(wait=False)
 
-    async def _serve(self, request: web.Request) -> web.Response:
+    async def serve(self, request: web.Request) -> web.Response:
         if not self._making or self._making.done():
             self._making = self._maker.submit(self._make)
         data = await asyncio.shield(asyncio.wrap_future(self._making))

@@ -3,13 +3,12 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
-from aiohttp.typedefs import Middleware
 
 from mastermind_hw.app.console import Console
 from mastermind_hw.app.view import View
@@ -35,22 +34,31 @@ class PageServer:
     """The observer that serves the page, from the moment it is made. Only a simulated board has hands."""
 
     def __init__(self, console: Console, *, has_hands: bool) -> None:
-        settings, history = console.settings, History(console.folder)
+        settings = console.settings
         self._token = token = LiveToken(console.folder) if settings.web.network else None
         self._socket = listening_socket(settings.web)
         self.address = address_of(settings.web, self._socket.getsockname()[1])
         self._gateway = LoopGateway(console, has_hands)
-        self._clients, self._history_api, self._limiter = (
-            Clients(self._gateway),
-            HistoryApi(history, self._gateway),
-            ConnectionLimiter(),
-        )
-        checks: list[Middleware] = [self._limiter.hear, AccessCheck(settings.web, token).check]
-        self._app = application(
-            checks, self._clients, self._history_api, (lambda: self.link) if token else None
-        )
+        self._clients, self._limiter = Clients(self._gateway), ConnectionLimiter()
+        self._history_api = HistoryApi(History(console.folder), self._gateway)
         self._report = ReportDownload(console)
-        self._app.add_routes([self._report.route()])
+        self._app = web.Application(
+            middlewares=[self._limiter.hear, AccessCheck(settings.web, token).check],
+            client_max_size=limits.LONGEST_MESSAGE,
+        )
+        self._app.on_response_prepare.append(add_headers)
+        self._app.add_routes(
+            [
+                web.get("/", self._index),
+                web.static("/static", STATIC),
+                web.get("/socket", self._clients.serve),
+                web.get("/api/state", self._state),
+                web.get("/api/preferences", self._preferences),
+                web.get("/api/link.svg", self._qr_code),
+                web.get("/api/report.zip", self._report.serve),
+                *self._history_api.routes(),
+            ]
+        )
         self._events = asyncio.new_event_loop()
         self._closing = asyncio.Event()
         self._telling = False
@@ -121,37 +129,18 @@ class PageServer:
                 known = current
                 await self._clients.close()
 
-
-def application(
-    checks: list[Middleware], clients: Clients, past: HistoryApi, shared_link: Callable[[], str] | None
-) -> web.Application:
-    async def index(request: web.Request) -> web.Response:
+    async def _index(self, request: web.Request) -> web.Response:
         return web.Response(text=index_page(written()), content_type="text/html")
 
-    async def state(request: web.Request) -> web.Response:
-        return web.json_response(text=clients.state())
+    async def _state(self, request: web.Request) -> web.Response:
+        return web.json_response(text=self._clients.state())
 
-    async def preferences(request: web.Request) -> web.Response:
-        return web.json_response(text=clients.preferences())
+    async def _preferences(self, request: web.Request) -> web.Response:
+        return web.json_response(text=self._clients.preferences())
 
-    async def qr_code(request: web.Request) -> web.Response:
-        if not shared_link:
+    async def _qr_code(self, request: web.Request) -> web.Response:
+        if not self._token:
             raise web.HTTPNotFound(
                 text="The page is not open to the network, so there is no link to share.\n"
             )
-        return web.Response(body=qr_as_svg(shared_link()), content_type="image/svg+xml")
-
-    app = web.Application(middlewares=checks, client_max_size=limits.LONGEST_MESSAGE)
-    app.on_response_prepare.append(add_headers)
-    app.add_routes(
-        [
-            web.get("/", index),
-            web.static("/static", STATIC),
-            web.get("/socket", clients.serve),
-            web.get("/api/state", state),
-            web.get("/api/preferences", preferences),
-            web.get("/api/link.svg", qr_code),
-            *past.routes(),
-        ]
-    )
-    return app
+        return web.Response(body=qr_as_svg(self.link), content_type="image/svg+xml")
