@@ -62,7 +62,7 @@ class Console(ABC):
         return self._preferences.in_force
 
     def load_preferences(self, store: PreferenceStore) -> None:
-        """Lays them over the configuration. The folder must be claimed, and the game not yet started."""
+        """Applies the stored preferences. The folder must be claimed, and the game not yet started."""
         self._preferences = PreferenceKeeper(self.preferences.configured, store)
         self.settings = self.preferences.settings
 
@@ -105,7 +105,7 @@ class Console(ABC):
         return GuardedBoard(board, self.secret) if self.secret else board
 
     def run(self, activity: Activity) -> None:
-        """Until it is finished."""
+        """Ticks the activity until it is finished."""
         Ticker(self.open_board(), activity).run(self.clock)
 
     def play(self, *observers: Observer) -> None:

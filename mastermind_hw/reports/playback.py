@@ -144,7 +144,7 @@ def play_back(recording: GameRecording, other: Calibration | None = None) -> Ite
     assert isinstance(started, ev.MatchStarted)
     source = _RecordedCounts(settings, beginning, other) if beginning.calibration else _RecordedPegs(settings)
     board, thinker, journal = _RecordedBoard(settings.lamps.switched), _RecordedThinker(), Journal()
-    # Scoring by games needs the game before, and has no say in any row.
+    # Scoring by games would need the earlier games, so points are used. No row's keys depend on it.
     journal.append([ev.MatchStarted(replace(started.terms, scoring="points")), *game])
     dependencies = LoopDependencies(journal, source, thinker, Random(0))
     ticker: Ticker | None = None

@@ -15,7 +15,7 @@ from mastermind_hw.simulator.pico.interpreter import GLYPH_MARK
 from mastermind_hw.simulator.pico.timed_pico import TimedPico
 from mastermind_hw.simulator.rig import ChipRig
 
-_SHORTEST_TURN = 0.0002  # of the host's thread
+_SHORTEST_TURN = 0.0002  # seconds between two steps of the link's thread on the host
 
 
 class BridgeRig(ChipRig):

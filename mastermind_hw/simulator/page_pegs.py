@@ -20,7 +20,7 @@ from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.simulator.physics.hole_light import Peg
 from mastermind_hw.simulator.rig import Rig
 
-_READINGS_LAG_S = 1.0  # for which a reading may still be of a peg that has gone
+_READINGS_LAG_S = 1.0  # for this long after a peg is taken out, a reading may still show it
 _EVERYONE = object()
 
 
@@ -160,7 +160,7 @@ class PagePegs:
                 self._viewers = viewers
 
     def _hand_over(self, view: View, page: Hashable, touched: Sequence[Hole]) -> None:
-        """The page has the code's holes now. Another's pegs that stay in them are never shown."""
+        """Makes `page` the code's setter. Pegs that another page left in those holes are never shown."""
         if view.task or self._is_for_guesses(view):
             return
         for hole, viewer in self._viewers.items():

@@ -11,7 +11,8 @@ from mastermind_hw.controller.notices import Notice
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.schema import Settings
 
-# Refusals of a lock that describe its pegs. `empty-hole` does not: where it is raised, every code is full.
+# These refusals of a lock tell something about the code, so only the setter's page gets them.
+# `empty-hole` tells nothing: it is raised only under rules where no code has an empty hole.
 _FOR_THE_SETTER = (Notice.ALL_EMPTY, Notice.UNSURE, Notice.NOT_IN_PLAY, Notice.ONE_PEG_ONLY)
 
 
@@ -20,7 +21,7 @@ class Snapshot(NamedTuple):
 
     view: View
     table: Table | None = None  # None on a real console
-    refused: bool = False  # the last calibration was
+    refused: bool = False  # whether the last calibration was refused
     setter: Literal["this", "another"] | None = None  # which page is setting the code
 
 
@@ -51,7 +52,7 @@ class Audience:
         if view.said != self._heard and not is_private:
             self._said = view.said
         self._heard = view.said
-        # An all-empty code is locked with a hold, which outlasts the lock.
+        # Only an all-empty code is locked by holding ok, so other pages must not see ok until it comes up.
         self._ok_is_the_setters = is_setting or (self._ok_is_the_setters and Button.OK in table.down)
         if self._ok_is_the_setters:
             table = table._replace(down=table.down - {Button.OK})

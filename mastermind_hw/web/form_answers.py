@@ -28,7 +28,7 @@ class BadField(BadInput):
 
 def terms_from_form(choices: Mapping[str, object], settings: Settings) -> Terms:
     typed = choices.get("limit")
-    tidied = {**choices, "limit": _as_configured(typed)} if isinstance(typed, str) else dict(choices)
+    tidied = {**choices, "limit": _in_config_notation(typed)} if isinstance(typed, str) else dict(choices)
     try:
         request = MatchRequest.model_validate(tidied)
     except ValidationError as error:
@@ -39,7 +39,7 @@ def terms_from_form(choices: Mapping[str, object], settings: Settings) -> Terms:
     return terms_from(tidied, settings)  # which refuses whatever the form cannot send
 
 
-def _as_configured(limit: str) -> str:
+def _in_config_notation(limit: str) -> str:
     """Such as `1m30s` for `1:30` or `1 minute and 30 seconds`."""
     text = limit.strip().lower()
     if clock := _CLOCK.fullmatch(text):

@@ -40,7 +40,7 @@ class LoopGateway:
 
     @property
     def latest(self) -> Snapshot | str:
-        """As anyone may see it."""
+        """The newest snapshot, as any page may see it."""
         return self.shown.to_all
 
     @property
@@ -72,7 +72,7 @@ class LoopGateway:
     def _take_short_cut(self, request: requests.ShortCutRequest, key: PageKey | None) -> None:
         loop = self._running()
         if self.hands and key and request.name is ShortCut.INSIST:
-            self.hands.keep_out(key)  # as for the `ok` that it stands for
+            self.hands.keep_out(key)  # this short cut is a hold of ok, which could lock the code
         loop.take_short_cut(request.name, request.turn)
 
     def _choose(self, preset: int) -> None:

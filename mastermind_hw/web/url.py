@@ -29,18 +29,18 @@ def link_to(address: str, token: str | None) -> str:
 
 def token_in(folder: Path, renew: bool = False) -> str:
     """The folder's token. It is made on first use, and again if its file is damaged."""
-    path, sibling = folder / TOKEN_FILE, _sibling_of(folder)
+    path, other = folder / TOKEN_FILE, _folder_sharing_token(folder)
     try:
         if not renew and (kept := _kept_in(folder)):
             return kept
-        siblings = _kept_in(sibling) if sibling else None
-        token = siblings if siblings and not renew else secrets.token_urlsafe(16)
+        shared = _kept_in(other) if other else None
+        token = shared if shared and not renew else secrets.token_urlsafe(16)
         make_folder(folder, 0o700)
-        for place in (folder, sibling) if sibling and siblings and renew else (folder,):
+        for place in (folder, other) if other and shared and renew else (folder,):
             replace_file(place / TOKEN_FILE, f"{token}\n".encode(), 0o600)
     except OSError as error:
         advice = "Run this as the console's own user or with sudo, or name another --state-dir."
-        raise CheckFailed(f"Cannot use the page's token in {path}: {error.strerror}", f"{advice}") from None
+        raise CheckFailed(f"Cannot use the page's token in {path}: {error.strerror}", advice) from None
     return token
 
 
@@ -51,7 +51,7 @@ def _kept_in(folder: Path) -> str | None:
     return None
 
 
-def _sibling_of(folder: Path) -> Path | None:
+def _folder_sharing_token(folder: Path) -> Path | None:
     """A user's real and simulated consoles share a token: `page` cannot know which will be run next."""
     real, simulated = (state_folder(None, simulated=kind) for kind in (False, True))
     return None if real == SERVICE_STATE else {real: simulated, simulated: real}.get(folder)

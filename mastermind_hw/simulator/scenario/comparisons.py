@@ -11,7 +11,7 @@ from mastermind_hw.text import plain_name
 
 _DEEPEST_VALUE = 100
 _LONGEST_SHOWN = 800
-# Taken as part of a bare word, one of these would make `!=` and `!~` hold whatever the state is.
+# These quotes are refused: as part of a bare word they never match, so `!=` and `!~` would always pass.
 _OTHER_QUOTES = tuple("'`\u2018\u201c\u201e\u00ab")
 
 

@@ -14,12 +14,12 @@ from mastermind_hw.simulator.simulated_console import ModelledConsole, Simulated
 def console_left_by(
     settings: Settings, text: str, source: str, say: Callable[[str], None]
 ) -> ModelledConsole:
-    """It was calibrated before any fault, went through the scenario, and was stopped. Nothing is on disk."""
+    """Runs the scenario on a calibrated console in memory, and returns that console with its game stopped."""
     with SimulatedConsole(settings, settings.backend) as played:
         try:
             run_text(Hands(played), text, source, warn=lambda words: say(f"Warning: {words}"))
         except CheckFailed as error:
-            # Its status would read as a fault that the doctor had found.
+            # CheckFailed exits with status 1, which would look like a fault that `doctor` had found.
             raise BadInput(error.fault, "Nothing was examined. Correct that line, or take it out.") from None
         match = replay(played.journal.newest_match())
     left = ModelledConsole(settings, played.rig, played.store)
