@@ -200,7 +200,7 @@ class GameLoop(Activity):
         )
 
     def _new_guide(self, now: float, hole: Hole | None = None, colour: str | None = None) -> CalibrationGuide:
-        session = self._source.calibrate(self._controller.concealment.from_a_calibration, hole, colour)
+        session = self._source.calibrate(self._controller.concealment.hidden_in_calibration, hole, colour)
         return CalibrationGuide(self.settings, session, now, has_former=self._source.ready)
 
     def _end_calibration(self, guide: CalibrationGuide, now: float) -> None:

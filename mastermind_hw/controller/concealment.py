@@ -25,22 +25,18 @@ class Concealment(NamedTuple):
     """What is hidden just now, and the little that may be told of it."""
 
     holes: frozenset[Hole] = _NO_HOLES  # physical ones
-    has_secret: bool = False  # a match has one; without it, `holes` may only hold a code that is laid early
-    has_read_a_secret: bool = False  # of a match that can go on, even if its holes are empty by now
+    # A match that can go on has a secret. Without one, `holes` may only hold a code that is laid early.
+    has_secret: bool = False
     locked: bool = False  # what `holes` may hold is a locked code, and not one that is being laid
     occupied: bool = False  # they may really hold pegs
     doubts: tuple[Doubt, ...] = ()  # those that anyone may be told of
     code_changed: bool = False  # the pegs under the shield are plainly not the locked code
     emptied: frozenset[Hole] = _NO_HOLES  # since the game ended, so a peg in one of these is a new one
+    hidden_in_calibration: frozenset[Hole] = _NO_HOLES  # one that begins now must say nothing about these
 
     @property
     def doubted(self) -> tuple[Hole, ...]:
         return tuple(sorted({doubt.hole for doubt in self.doubts}))
-
-    @property
-    def from_a_calibration(self) -> frozenset[Hole]:
-        """The holes about which a calibration that begins now must say nothing."""
-        return self.holes if self.has_secret and self.occupied else _NO_HOLES
 
 
 class PublicBoard(NamedTuple):
@@ -58,8 +54,7 @@ def conceal(
     before: Concealment, match: Match | None, layout: Layout, seen: SeenHoles, doubts: tuple[Doubt, ...]
 ) -> Concealment:
     """`match` is the newest, even if it was left."""
-    is_open = match is not None and not match.closed
-    in_play = match is not None and is_open and match.phase in IN_PLAY
+    in_play = match is not None and not match.closed and match.phase in IN_PLAY
     emptied = _NO_HOLES if in_play else before.emptied | _empty(layout.code_holes, seen)
     of_the_match = _holes_of_the_match(match, layout)
     if match and match.closed and _has_left(of_the_match, match.game.code, seen, before.doubted):
@@ -71,12 +66,15 @@ def conceal(
         holes = frozenset(layout.code_holes)  # it may be the next code, or one that was given up
     locked = bool(match and of_the_match and match.game.code)
     occupied = locked or any(seen.get(hole) not in (EMPTY, Unclear.DEAD) for hole in holes - doubted)
-    of_a_person = (
-        match is not None and match.can_go_on and match.stage in IN_PLAY and not match.computer_makes
+    has_secret = match is not None and match.can_go_on and (bool(holes) or _is_playing_a_persons_code(match))
+    # Pegs in a row that the code has left are a guess, also if the match was left since.
+    is_a_guess = layout.code_in_row and match is not None and match.stage in _GUESSING and not of_the_match
+    now = Concealment(holes, has_secret, locked, occupied)
+    now = now._replace(
+        doubts=_public_doubts(before.doubts, doubts, now),
+        emptied=emptied,
+        hidden_in_calibration=holes if has_secret and occupied and not is_a_guess else _NO_HOLES,
     )
-    has_secret = bool(of_the_match) or (is_open and bool(of_a_person or holes))
-    now = Concealment(holes, has_secret, of_a_person, locked, occupied)
-    now = now._replace(doubts=_public_doubts(before.doubts, doubts, now), emptied=emptied)
     return now._replace(code_changed=_code_changed(before.code_changed, match, layout, seen, now.doubted))
 
 
@@ -84,10 +82,10 @@ def concealed_from_commands(match: Match | None, layout: Layout) -> frozenset[Ho
     """For a command that runs without the game, and so has seen no hole empty. None if there is no secret."""
     if not (match and match.can_go_on and match.stage in IN_PLAY):
         return None
+    if match.closed and not _holes_of_the_match(match, layout):
+        return None if match.computer_makes else _NO_HOLES
     concealment = conceal(Concealment(), match, layout, {}, ())
-    if concealment.has_secret:
-        return concealment.holes
-    return None if match.computer_makes else _NO_HOLES
+    return concealment.holes if concealment.has_secret else None
 
 
 def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
@@ -95,21 +93,29 @@ def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
     return {**seen, **hidden} if hidden else seen
 
 
-def public_board(sight: Sight, concealment: Concealment) -> PublicBoard:
-    def without_sureness() -> dict[Hole, Measurement]:
-        """Sensing learns the day's light from a code's pegs too, which shows in every later sureness."""
-        return {hole: each._replace(sureness=None) for hole, each in sight.measurements().items()}
+def is_code_dazzled(sight: Sight, concealment: Concealment) -> bool:
+    """A dead or doubted hole does not count: it is given by hand, and must not keep the others unread."""
+    readable = concealment.holes.difference(concealment.doubted)
+    return any(hole in readable and sight.seen[hole] is not Unclear.DEAD for hole in sight.dazzled())
 
-    measurements = without_sureness if concealment.has_read_a_secret else sight.measurements
-    if concealment.has_secret:
-        measurements = dict
-    return PublicBoard(
-        public_seen(sight.seen, concealment),
-        concealment.holes,
-        concealment.locked,
-        concealment.doubts,
-        measurements,
-    )
+
+def seen_for_locking(seen: SeenHoles, concealment: Concealment, is_dazzled: bool) -> SeenHoles:
+    """The code must be read to be locked. Glare dazzles pale pegs first, so it makes all of them unsure."""
+    unsure = (hole for hole in concealment.holes if is_dazzled and seen[hole] is not Unclear.DEAD)
+    return {**seen, **dict.fromkeys(unsure, Unclear.UNSURE)}
+
+
+def public_board(sight: Sight, concealment: Concealment) -> PublicBoard:
+    def measurements() -> dict[Hole, Measurement]:
+        if concealment.has_secret:
+            return {}
+        return {
+            hole: each._replace(seen=seen[hole], sureness=None) if hole in concealment.holes else each
+            for hole, each in sight.measurements().items()
+        }
+
+    seen = public_seen(sight.seen, concealment)
+    return PublicBoard(seen, concealment.holes, concealment.locked, concealment.doubts, measurements)
 
 
 def public_event(event: ev.Event) -> ev.Event:
@@ -149,6 +155,11 @@ def still_concealed(holes: Collection[Hole]) -> ev.CodeMoved:
     return ev.CodeMoved(tuple(sorted(hole.place for hole in holes)))
 
 
+def _is_playing_a_persons_code(match: Match) -> bool:
+    """Even once its holes are empty: sensing learns from every peg, which shows in later measurements."""
+    return match.stage in IN_PLAY and not match.computer_makes
+
+
 def _holes_of_the_match(match: Match | None, layout: Layout) -> frozenset[Hole]:
     """Those that may hold a code by the match's events alone, so that a restart changes nothing."""
     if not (match and match.can_go_on and match.stage in IN_PLAY):
@@ -163,7 +174,10 @@ def _empty(holes: Collection[Hole], seen: SeenHoles) -> frozenset[Hole]:
 
 
 def _has_left(holes: frozenset[Hole], code: Pegs | None, seen: SeenHoles, doubted: Collection[Hole]) -> bool:
-    """Every hole that can be read is empty, and one of those held a peg: or the code would tell on itself."""
+    """Every hole that can be read is empty, and one of those held a peg.
+
+    Without that peg, the game going on at once would reveal that the code is empty in all those holes.
+    """
     empty = _empty(holes, seen)
     if not all(seen.get(hole) is Unclear.DEAD or hole in doubted for hole in holes - empty):
         return False
@@ -195,18 +209,18 @@ def _known_pegs(match: Match | None, layout: Layout, emptied: frozenset[Hole]) -
 def _public_doubts(
     before: tuple[Doubt, ...], doubts: tuple[Doubt, ...], concealment: Concealment
 ) -> tuple[Doubt, ...]:
-    """Whether a fault is noticed depends on the peg's colour, so a concealed hole's doubts stand still.
+    """Whether a fault is noticed depends on the peg's colour, so no doubt of a concealed hole begins or ends.
 
     Before the lock a failed lamp test is told all the same: the Codemaker must give that peg by hand.
     """
 
-    def stands_still(doubt: Doubt) -> bool:
+    def is_frozen(doubt: Doubt) -> bool:
         if concealment.holes.isdisjoint((doubt.hole, doubt.partner)):
             return False
         return concealment.locked or (concealment.occupied and doubt.symptom is not Symptom.NO_RESPONSE)
 
-    current = (doubt._replace(shown=True) for doubt in doubts if not stands_still(doubt))
-    return (*filter(stands_still, before), *current)
+    current = (doubt._replace(shown=True) for doubt in doubts if not is_frozen(doubt))
+    return (*filter(is_frozen, before), *current)
 
 
 def _code_changed(

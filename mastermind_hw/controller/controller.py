@@ -16,8 +16,10 @@ from mastermind_hw.controller.concealment import (
     PublicBoard,
     code_has_moved,
     conceal,
+    is_code_dazzled,
     public_board,
     public_seen,
+    seen_for_locking,
     still_concealed,
 )
 from mastermind_hw.controller.feedback import Feedback
@@ -87,6 +89,7 @@ class Controller:
         self._touched = self._row_ended_at = self._remarks_from = now
         self.concealment = Concealment(doubts=tuple(doubt for doubt in sight.doubts if doubt.shown))
         self._concealed_for: object = None
+        self._code_is_dazzled = False
         self._seems_clear_since: float | None = None  # the guess row in which a code lay
         self._look(sight)
         self.requests: list[SystemRequest] = []
@@ -155,13 +158,18 @@ class Controller:
 
     def _look(self, sight: Sight) -> set[Hole]:
         """Decides what is concealed, and gives the game the rest. Returns the holes whose pegs have moved."""
-        self._pegs.sight, inputs = sight, (sight.seen, sight.doubts, self._newest)
+        is_locking = self.phase is Phase.CODE
+        self._pegs.sight = sight
+        inputs = (sight.seen, sight.doubts, self._newest, is_locking and sight.dazzled())
         if inputs == self._concealed_for:
             return set()
         self._concealed_for = inputs
         self.concealment = conceal(self.concealment, self._newest, self._layout, sight.seen, sight.doubts)
-        # A code can be locked only if it is read. No peg of it goes into a status.
-        seen = sight.seen if self.phase is Phase.CODE else public_seen(sight.seen, self.concealment)
+        self._code_is_dazzled = is_locking and is_code_dazzled(sight, self.concealment)
+        if is_locking:  # no peg of the code goes into a status
+            seen = seen_for_locking(sight.seen, self.concealment, self._code_is_dazzled)
+        else:
+            seen = public_seen(sight.seen, self.concealment)
         return self._pegs.look(self.now, seen, self.concealment.doubted)
 
     def forget_doubts(self) -> None:
@@ -497,7 +505,7 @@ class Controller:
             self.phase,
             preset=self._preset,
             calibrated=conditions.calibrated,
-            dazzled=feedback.alert is not None and self._pegs.dazzled,
+            dazzled=feedback.alert is not None and (self._code_is_dazzled or self._pegs.dazzled),
             code_row=self._layout.code_row,
             short_cuts=self._short_cuts(),
             answering_ok=bool(self._waiting) or (conditions.pressed_at is not None and ok_is_down),

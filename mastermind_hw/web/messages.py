@@ -9,7 +9,7 @@ from mastermind_hw.app.page_hands import PageHands
 from mastermind_hw.app.view import View
 from mastermind_hw.board.frame import Leds, Shield
 from mastermind_hw.board.holes import CODE_ROW, Hole, slots_of
-from mastermind_hw.board.pegs import Measurement, PegTask, Unclear, seen_as_text
+from mastermind_hw.board.pegs import PegTask, Unclear, seen_as_text
 from mastermind_hw.controller.gestures import HOLD
 from mastermind_hw.controller.messages.prompts import instruction
 from mastermind_hw.controller.short_cuts import ShortCut
@@ -128,7 +128,8 @@ def readings(snapshot: Snapshot, settings: Settings) -> ReadingsMessage:
         is_hidden = table and not table.gives_readings and hole in settings.layout.code_holes
         if (is_hidden or snapshot.setter == "another") and seen is not Unclear.DEAD:
             seen = Unclear.HIDDEN
-        seen, counts, sureness = measured.get(hole, Measurement(seen, None, None))
+        figures = measured.get(hole)
+        counts, sureness = (figures.counts, figures.sureness) if figures else (None, None)
         holes[str(hole)] = {"seen": seen_as_text(seen), "counts": counts, "sureness": sureness}
     return {"type": "readings", "holes": holes}
 

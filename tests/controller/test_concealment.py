@@ -52,6 +52,7 @@ def told(config, scenario):
         return heard
 
 
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize(
     ("name", "config", "code", "other"),
     [
@@ -113,3 +114,30 @@ def test_a_hole_that_was_never_seen_empty_stays_concealed_through_a_restart():
         hands.take("1.5")
         hands.guess("red red red red blue")
         hands.expect(keys=[[2, 0]])
+
+
+@pytest.mark.parametrize(
+    ("config", "scenario"),
+    [
+        ("starter", "lock red red blue green white\ndust code.3 10%"),
+        ("starter", "lock red red blue green white\ndust code.3 60%"),
+        ("five-sensors", "code red red blue green white\npress ok\ndust 1.3 60%\nclear\nhold ok"),
+    ],
+)
+def test_a_calibration_in_a_match_works_with_one_dusty_hole_of_the_code(config, scenario):
+    with Hands.at_console(CONFIGS[config]) as hands:
+        former = hands.console.calibrations.load()
+        run_text(hands, f"start\n{scenario}\ncalibrate")
+        assert hands.console.calibrations.load() is not former
+
+
+def test_taking_the_lock_back_under_glare_does_not_name_the_white_pegs():
+    def refusal(code):
+        with Hands.at_console(CONFIGS["starter"]) as hands:
+            run_text(hands, f"start\nlock {code}\nhold ok+red\nlight 90\npress ok")
+            hands.expect(phase="code", notice="unsure", holes=[f"code.{place}" for place in range(1, 6)])
+            sentence = hands.show()["sentence"]
+            run_text(hands, "light 1\nwait 2s\npress ok\nexpect phase=guess")
+            return sentence
+
+    assert refusal("blue white blue blue white") == refusal("white blue blue blue blue")

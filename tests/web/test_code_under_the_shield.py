@@ -121,3 +121,26 @@ def test_an_abandoned_code_stays_hidden_peg_by_peg_and_in_calibration():
     console.ask("calibrate", then=0.5)
     assert all(console.code_readings(picture) == WITHHELD for picture in console.pictures)
     assert console.state()["pegs"][12] == ["-"] * 5
+
+
+def test_a_code_laid_in_the_menu_has_counts_for_a_builder_but_no_colour_or_sureness():
+    console = Lockstep(real=True)
+    console.hands.code(CODE)
+    readings = console.code_readings()
+    assert [(each["seen"], each["sureness"]) for each in readings] == [("?hidden", None)] * 5
+    assert all(each["counts"] for each in readings)
+    assert console.readings()["1.1"]["sureness"] > 0
+
+
+def test_the_next_code_of_a_match_that_was_left_has_no_counts():
+    console = Lockstep(real=True)
+    hands = console.hands
+    hands.start(games=2)
+    hands.lock(CODE)
+    hands.guess(CODE)
+    hands.clear()
+    hands.code("pink blue blue orange red")
+    hands.hold("red+white")
+    hands.expect(phase="menu")
+    assert console.code_readings() == WITHHELD
+    assert not any(each["counts"] for each in console.readings().values())

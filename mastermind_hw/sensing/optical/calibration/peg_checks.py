@@ -81,7 +81,8 @@ def seem_swapped(holes: Sequence[Hole], counts: Floats, former: Floats) -> list[
 def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) -> tuple[Hole, ...]:
     """Holes where the wrong peg was kept or removed. The thresholds are too wide for a leak to reach."""
     contrast = when_full - 1
-    left = ((levels - 1) * contrast).sum(axis=1) / (contrast**2).sum(axis=1)
+    # A concealed hole may have had no peg, and so no contrast.
+    left = ((levels - 1) * contrast).sum(axis=1) / np.maximum((contrast**2).sum(axis=1), 1e-9)
     kept = [hole for hole in step.empty if left[hole.place - 1] > _STILL_THERE]
     return tuple(sorted(kept + [hole for hole in step.holes if left[hole.place - 1] < _GONE]))
 

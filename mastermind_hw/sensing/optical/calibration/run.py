@@ -62,7 +62,7 @@ class CalibrationRun:
     """The steps of one calibration, and what has been measured so far. It handles no buttons and no time.
 
     The `concealed` holes may still hold a secret code, so no objection may depend on what they read.
-    If they ever hold something other than what was asked, the calibration ends without a result.
+    If they plainly hold something other than what was asked, the calibration ends without a result.
     """
 
     def __init__(
@@ -116,8 +116,6 @@ class CalibrationRun:
         if self._concealed_step_failed:
             return None
         samples = (*self._kept, *self._samples)
-        if self.concealed and any(stray.hole in self.concealed for stray in peg_checks.strays(samples)):
-            return None
         empties = tuple((hole, tuple(self._empties[hole.slot].tolist())) for hole in self._clearing.holes)
         leaks = tuple(
             (Hole(row, gap), round(leak, 4))
@@ -254,15 +252,19 @@ class CalibrationRun:
         counts = steady[slots_of(holes[0].row, self._board), :3].copy()
         placed = [_Placement(hole, colour, counts, len(holes) == self._board.holes) for hole in holes]
         new = [self._sample(placement) for placement in placed]
-        if not insisted:
-            in_view = holes[0] not in self.concealed
-            earlier = self._samples_in_view if in_view else self._kept + self._samples
+        if holes[0] in self.concealed:
+            absent = peg_checks.missing(new)
+            wrong = {*absent, *peg_checks.unlike_their_colour(new, self._kept + self._samples)}
+            # One odd hole may be dusty, and nobody can be asked about it. A step with no peg was not done.
+            self._concealed_step_failed |= len(wrong) > 1 or absent == holes
+        elif not insisted:
+            earlier = self._samples_in_view
             if absent := peg_checks.missing(new):
                 return objection("calibration.no-peg", absent)
             # A peg that is asked for again is not compared with earlier ones, which may be wrong.
             if not self._asked_again and (odd := peg_checks.unlike_their_colour(new, earlier)):
                 return objection("calibration.loose-or-other", odd, colour=colour)
-            if in_view and (other := peg_checks.looks_like(new, earlier)):
+            if other := peg_checks.looks_like(new, earlier):
                 return objection("calibration.looks-like", holes, other=other, colour=colour)
         self._placements += placed
         return None
