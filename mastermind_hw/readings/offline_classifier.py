@@ -137,7 +137,7 @@ class OfflineClassifier:
         good = usable(counts)
         counts = np.where(good[:, None], counts, 1.0)
         logs, palette, each = self._logs(counts), self.palette, np.arange(len(counts))
-        found, nearest, rivals, _ = palette.judge(logs)
+        found, nearest, rivals, *_ = palette.judge(logs)
         in_reach = distances(logs, palette.means, self._own) < _REACH
         reached = in_reach & self._overlapped_by[nearest]
         refused = (found == REFUSED) | ~self._trusted[nearest]

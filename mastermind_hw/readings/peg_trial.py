@@ -150,7 +150,7 @@ class PegTrial:
         return lines
 
     def _closest(self) -> list[str]:
-        labels, apart = self._learnt.labels, self._learnt.palette.apart()
+        labels, apart = self._learnt.labels, self._learnt.palette.apart
         pairs = sorted((apart[a, b], labels[a], labels[b]) for a, b in combinations(range(len(labels)), 2))
         return [
             f"The closest pair is {one} and {other}, {gap:.1f} standard deviations apart; "

@@ -26,6 +26,8 @@ class Sight(NamedTuple):
     doubts: tuple[Doubt, ...] = ()  # a doubted hole is never seen as a peg or as empty
     dazzled: Callable[[], Collection[Hole]] = tuple  # the holes that get too much light
     measurements: Callable[[], Mapping[Hole, Measurement]] = dict
+    # Unsure holes that hold one of two symbols, the likelier first.
+    between: Mapping[Hole, tuple[str, str]] = {}
 
 
 class Attention(NamedTuple):
@@ -36,6 +38,7 @@ class Attention(NamedTuple):
     asleep: bool = False  # nobody is playing
     prove_since: float | None = None  # the live row's sensors must show that they are alive after this moment
     code_locked: bool = False  # the code's holes hold pegs that are not being played
+    symbols: tuple[str, ...] = ()  # the colours of the match, and EMPTY if holes may be left so
 
 
 class CalibrationSession(Protocol):
@@ -89,7 +92,7 @@ class PegSource(ABC):
         return Scan()
 
     def keep_doubts(self, doubts: tuple[Doubt, ...]) -> None:  # noqa: B027 - not every source has doubts
-        """Stores them for the next start."""
+        """Stores them for the next start, with whatever else the source must remember."""
 
     def calibrate(
         self, concealed: Collection[Hole], hole: Hole | None = None, colour: str | None = None

@@ -11,13 +11,14 @@ from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.hands import SimulatedHands
+from mastermind_hw.simulator.physics.optics import BACKDROP, Surface
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import Rig, SimulatedClock, build_rig
 
 _CACHE_SIZE = 16
 
-_cache: dict[tuple[str, str, int, str | None], Calibration] = {}
+_cache: dict[tuple[str, str, int, str | None, Surface], Calibration] = {}
 
 
 def follow(activity: CalibrationActivity, rig: Rig, hands: SimulatedHands | None = None) -> None:
@@ -26,11 +27,17 @@ def follow(activity: CalibrationActivity, rig: Rig, hands: SimulatedHands | None
         Ticker(board, activity).run(SimulatedClock(rig), partial((hands or rig.hands).obey, activity))
 
 
-def calibrated(settings: Settings, backend: str, seed: int, pegs: RecordedPegs | None = None) -> Calibration:
+def calibrated(
+    settings: Settings,
+    backend: str,
+    seed: int,
+    pegs: RecordedPegs | None = None,
+    backdrop: Surface = BACKDROP,
+) -> Calibration:
     """Calibrates this seed's simulated console, in another day's light than its games will have."""
-    key = (settings.model_dump_json(), backend, seed, pegs.digest if pegs else None)
+    key = (settings.model_dump_json(), backend, seed, pegs.digest if pegs else None, backdrop)
     if key not in _cache:
-        world = World(settings, seed, pegs)
+        world = World(settings, seed, pegs, backdrop)
         world.holes.next_day()
         store = CalibrationStore()
         activity = CalibrationActivity(settings, store, world.now)

@@ -105,7 +105,9 @@ class SimulatedConsole(ModelledConsole):
         store = store or SimulatorStore()
         world = store.open_world(settings, seed, pegs)
         if not source:
-            store.ensure_calibration(settings, lambda: calibrated(settings, backend, world.seed, pegs))
+            store.ensure_calibration(
+                settings, lambda: calibrated(settings, backend, world.seed, pegs, world.holes.optics.backdrop)
+            )
         super().__init__(settings, rig(world) if rig else build_rig(backend, world), store)
         if source:
             self.make_source = lambda *_: source(world)

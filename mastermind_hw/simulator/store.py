@@ -9,6 +9,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Annotated, Literal
 
+import numpy as np
 from pydantic import BaseModel, Field, PlainSerializer, PlainValidator
 
 from mastermind_hw.app.state_folder import BOARD, claim
@@ -18,6 +19,7 @@ from mastermind_hw.errors import ConsoleError
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.schema import Settings
+from mastermind_hw.simulator.physics.optics import BACKDROP, GREY_BACKDROP, Surface
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.physics.world import World
@@ -31,6 +33,7 @@ from mastermind_hw.storage.preferences_file import PreferencesFile, PreferenceSt
 log = logging.getLogger(__name__)
 
 _Share = Annotated[float, Field(ge=0, le=1)]
+_Light = Annotated[float, Field(ge=0, lt=1e9)]
 _HOLE_NAMES = [str(hole) for hole in ALL_HOLES]
 # A hole is stored by its name. For any other value `index` raises ValueError: the file is damaged.
 _Hole = Annotated[
@@ -42,6 +45,8 @@ class _Board(BaseModel):
     version: Literal[1] = 1
     seed: Annotated[int, Field(ge=0)]  # fixes the modelled sensors, which the calibration was made for
     recorded_pegs: str | None = None  # the digest of the `--pegs` file that the calibration was made with
+    backdrop: tuple[_Share, _Share, _Share] = GREY_BACKDROP  # as that of every board without this field
+    surfaces: dict[_Hole, tuple[_Light, _Light, _Light, _Light]] = {}  # how each peg happens to sit
     pegs: dict[_Hole, tuple[str, _Share]] = {}
     strangers: dict[_Hole, tuple[str, _Share]] = {}
     dead: set[_Hole] = set()
@@ -59,7 +64,8 @@ class _Board(BaseModel):
 
     def bare_world(self, settings: Settings, pegs: RecordedPegs | None = None) -> World:
         """A world with this board's sensors and faults, but no pegs in it."""
-        world, faults = World(settings, self.seed, pegs), {field.name for field in fields(PartFaults)}
+        world = World(settings, self.seed, pegs, self.backdrop)
+        faults = {field.name for field in fields(PartFaults)}
         world.holes.faults = PartFaults(**{name: value for name, value in self if name in faults})
         world.holes.dead.update(self.dead)
         world.down.update(self.stuck)
@@ -107,14 +113,15 @@ class SimulatorStore:
 
     folder: Path | None = None
 
-    def __init__(self) -> None:
+    def __init__(self, backdrop: Surface = BACKDROP) -> None:
+        self._backdrop = backdrop
         self.calibrations = CalibrationStore()
         self.preferences = PreferenceStore()
         self._journal = Journal()
         self._forgotten = False  # the calibration was taken away on purpose
 
     def open_world(self, settings: Settings, seed: int, pegs: RecordedPegs | None = None) -> World:
-        return World(settings, seed, pegs)
+        return World(settings, seed, pegs, self._backdrop)
 
     def keep_world(self, world: World) -> None:
         """Stores the pegs and faults. Called after each simulated action, and on closing."""
@@ -161,7 +168,7 @@ class SimulatorStoreOnDisk(SimulatorStore):
         existed, stored = os.path.lexists(self._path), _BOARD.load(self._path)
         if existed and not stored:
             set_aside(self._file.path)  # the calibration fits only the sensors of the damaged board
-        board = stored or _Board(seed=seed)
+        board = stored or _Board(seed=seed, backdrop=BACKDROP)
         world = board.bare_world(settings, pegs)
         self._file.pegs_in_use = pegs.digest if pegs else None
         self._file.made_with = board.recorded_pegs if self._file.path.exists() else self._file.pegs_in_use
@@ -172,13 +179,15 @@ class SimulatorStoreOnDisk(SimulatorStore):
                 self.folder,
                 f"those of {pegs.path}" if pegs else "the model's own",
             )
+        same_pegs = board.recorded_pegs == self._file.pegs_in_use
+        surfaces = {hole: np.array(surface) for hole, surface in board.surfaces.items() if same_pegs}
         world.holes.advance(-1.0)  # so that the pegs have settled by time 0
         for hole, (colour, seating) in board.pegs.items():
             if colour in settings.colours:
-                world.holes.put(hole, colour, seating)
+                world.holes.put(hole, colour, seating, surfaces.get(hole))
         for hole, (name, seating) in board.strangers.items():
             if name in (*world.holes.strangers, *settings.colours):
-                world.holes.put(hole, name, seating)
+                world.holes.put(hole, name, seating, surfaces.get(hole))
         world.holes.advance(0.0)
         world.shield.opening, self._forgotten = board.shield, board.calibration_forgotten
         if stored and board.recorded_pegs == self._file.made_with:
@@ -194,6 +203,8 @@ class SimulatorStoreOnDisk(SimulatorStore):
         lying, strangers = world.holes.pegs.items(), world.holes.strangers
         board = _Board(
             seed=world.seed,
+            backdrop=world.holes.optics.backdrop,
+            surfaces={hole: peg.tolist() for hole, peg in world.holes.surfaces.items()},
             recorded_pegs=self._file.made_with,
             pegs={hole: peg for hole, peg in lying if peg.colour not in strangers},
             strangers={hole: peg for hole, peg in lying if peg.colour in strangers},
@@ -218,7 +229,16 @@ class SimulatorStoreOnDisk(SimulatorStore):
 
     def _state_of(self, world: World) -> object:
         holes = world.holes
-        return holes.pegs, holes.dead, holes.faults, holes.room_light, world.shield.state, self._forgotten
+        surfaces = [surface.tobytes() for surface in holes.surfaces.values()]
+        return (
+            holes.pegs,
+            surfaces,
+            holes.dead,
+            holes.faults,
+            holes.room_light,
+            world.shield.state,
+            self._forgotten,
+        )
 
 
 def bare_world(folder: Path | None, settings: Settings, seed: int) -> World:

@@ -14,6 +14,7 @@ from mastermind_hw.errors import BadInput, CheckFailed, ConsoleError
 from mastermind_hw.sensing.optical.calibration.result import FORMAT, Build, Calibration, Sample
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
+from mastermind_hw.sensing.optical.memory import HoleMemory
 from mastermind_hw.storage.atomic_files import make_folder, replace_file
 from mastermind_hw.storage.calibration_picture import picture_of
 from mastermind_hw.storage.documents import Document
@@ -75,13 +76,21 @@ class StoredDoubts(BaseModel):
     def _check_holes(self) -> Self:
         for doubt in self.doubts:
             partnered = doubt.partner in ALL_HOLES or doubt.symptom is not Symptom.SWAPPED
-            if not (doubt.hole in ALL_HOLES and partnered and 0 < doubt.share <= 1):
+            if not (doubt.hole in ALL_HOLES and partnered and doubt.share > 0):
                 raise ValueError("a doubt makes no sense")
         return self
 
 
+class StoredHoles(BaseModel):
+    """The contents of calibration.holes.json."""
+
+    version: Literal[1] = 1
+    holes: HoleMemory
+
+
 CALIBRATION = Document("calibration.json", StoredCalibration, "Calibrate again.", 0o666, FORMAT)
 DOUBTS = Document("calibration.doubts.json", StoredDoubts, "Every hole is judged afresh.")
+HOLES = Document("calibration.holes.json", StoredHoles, "The sensors are taken to be where they were.")
 
 
 def read_calibration(path: Path) -> Calibration:
@@ -102,6 +111,7 @@ class CalibrationFile(CalibrationStore):
     def __init__(self, state_dir: Path) -> None:
         self.path = state_dir / CALIBRATION.name
         self.doubts_path = state_dir / DOUBTS.name
+        self._holes_path = state_dir / HOLES.name
         self.picture = state_dir / "calibration.svg"
         self.refused_picture = state_dir / "calibration-refused.svg"
 
@@ -110,6 +120,7 @@ class CalibrationFile(CalibrationStore):
 
     def save(self, calibration: Calibration) -> bool:
         try:
+            self._holes_path.unlink(missing_ok=True)  # its drift is from the former calibration
             CALIBRATION.write(self.path, calibration.stored_form())
         except OSError as error:
             log.warning("%s: the calibration cannot be saved: %s.", self.path, error.strerror)
@@ -133,6 +144,13 @@ class CalibrationFile(CalibrationStore):
                 DOUBTS.write(self.doubts_path, StoredDoubts(doubts=doubts).model_dump(mode="json"))
             else:
                 self.doubts_path.unlink(missing_ok=True)
+
+    def load_holes(self) -> HoleMemory | None:
+        return stored.holes if (stored := HOLES.load(self._holes_path)) else None
+
+    def save_holes(self, holes: HoleMemory) -> None:
+        with suppress(OSError):
+            HOLES.write(self._holes_path, {"version": HOLES.version, "holes": holes})
 
     def _draw(self, path: Path, calibration: Calibration) -> bool:
         try:
@@ -159,3 +177,8 @@ class UntouchedCalibrationFile(CalibrationFile):
         except ConsoleError as error:
             log.warning("%s", error)
             return ()
+
+    def load_holes(self) -> HoleMemory | None:
+        with suppress(ConsoleError):
+            return stored.holes if (stored := HOLES.read(self._holes_path)) else None
+        return None

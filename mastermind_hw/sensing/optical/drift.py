@@ -10,9 +10,9 @@ from mastermind_hw.sensing.optical.palette import Indices, brightness_and_tint, 
 
 # All as logarithms, which for small values are shares.
 MOST_FOR_THE_BOARD = 0.5
-MOST_FOR_A_HOLE = 0.06
+MOST_FOR_A_HOLE = 0.3
 _BOARD_STEP = 0.01
-_HOLE_STEP = 0.002
+_PEG_STEP, _EMPTY_STEP = 0.002, 0.02  # a peg may be creeping out, but an empty hole shows only its lamp
 EMPTY_WITHIN = 0.033  # in brightness, and in tint; a peg a fifth of the way in must fall outside
 # An open hole gives a third of the light, so noise and the key LEDs weigh more, and so does any peg.
 EMPTY_WITHIN_BY_VIEW = {"side": EMPTY_WITHIN, "below": 0.05}
@@ -22,6 +22,7 @@ _ROUGH = 0.015
 
 _BRIGHTNESSES = np.linspace(-MOST_FOR_THE_BOARD, MOST_FOR_THE_BOARD, 101)
 _LIGHT_SD_AT_START = 0.1
+_ANOTHER_DAY = scatter(_LIGHT_SD_AT_START, 0.01)
 _LIGHT_SD_IN_PLAY = 0.04
 _ROUGHLY_EMPTY = scatter(0.012, 0.025)  # in a search the day's tint is not yet known
 _UNEXPLAINED = 16.0
@@ -38,6 +39,12 @@ def gaps_of(misses: Floats) -> Floats:
     """The larger of the miss in brightness and the miss in tint."""
     brightness, tint = brightness_and_tint(misses)
     return np.maximum(np.abs(brightness), tint)
+
+
+def with_clear(logs: Floats) -> Floats:
+    """Logarithms for red, green and blue, as factors for all four channels."""
+    factors: Floats = np.exp(np.concatenate([logs, logs.sum(axis=-1, keepdims=True) / 3], axis=-1))
+    return factors
 
 
 class Drift:
@@ -60,21 +67,18 @@ class Drift:
         breadths = np.linalg.slogdet(spreads)[1]
         self._breadths = breadths - breadths.max()
 
-    def memory(self) -> DriftMemory | None:
+    def memory(self) -> DriftMemory:
         board, holes = self.board.round(5).tolist(), self.holes.round(5).tolist()
-        return (
-            DriftMemory(board, holes, self._empty_within, self.from_empties, self.rough)
-            if self.known
-            else None
-        )
+        return DriftMemory(board, holes, self._empty_within, self.from_empties, self.rough, self.known)
 
     def recall(self, memory: DriftMemory) -> None:
-        self.board, self.holes, self.known = np.array(memory.board), np.array(memory.holes), True
-        self._empty_within, self.from_empties, self.rough = (
-            memory.empty_within,
-            memory.from_empties,
-            memory.rough,
-        )
+        self.board, self.holes = np.array(memory.board), np.array(memory.holes)
+        _, _, self._empty_within, self.from_empties, self.rough, self.known = memory
+
+    @property
+    def light(self) -> Floats:
+        """The board's light, as a factor for each channel's counts."""
+        return with_clear(self.board)
 
     def removed(self, slots: Indices | slice, logs: Floats) -> Floats:
         steadied: Floats = logs - self.board - self.holes[slots]
@@ -114,10 +118,12 @@ class Drift:
                 usual = float(median(gaps_of(logs[bare] - self.board)))
                 self._empty_within = min(max(self._empty_within, 4 * usual), _EMPTY_AT_MOST_WITHIN)
         elif explained.sum() >= QUORUM_HOLES:
-            found = tint + misses[explained, labels[explained]].mean(axis=0)
+            change = tint + misses[explained, labels[explained]].mean(axis=0) - self.board
+            error = self._calibration.fit.spread / explained.sum()
             # Pegs are a coarse measure, and must not spoil a fine one that still holds.
-            if not self.known or abs((found - self.board).mean()) > 2 * EMPTY_WITHIN:
-                self.board, self.from_empties = found, False
+            if not self.known or abs(change.mean()) > 2 * EMPTY_WITHIN + 3 * self._doubt(explained):
+                self.board = self.board + _ANOTHER_DAY @ np.linalg.solve(_ANOTHER_DAY + error, change)
+                self.from_empties = False
                 self.rough = self._doubt(explained) > _ROUGH
         self.board = np.clip(self.board, -MOST_FOR_THE_BOARD, MOST_FOR_THE_BOARD)
         self.known = True
@@ -126,17 +132,18 @@ class Drift:
         """The standard error of a brightness that is taken from these pegs."""
         return float(np.sqrt(self._calibration.fit.spread.mean() / pegs.sum()))
 
-    def follow(self, sure: Indices, moves: Floats, is_witness: Flags) -> None:
+    def follow(self, moves: Floats, sure: Flags, empty: Flags, witnesses: Flags) -> None:
         """`moves` says how far each sure hole has crept with nothing put in or taken out.
 
         A peg that is put in gets a new anchor, so how it sits never counts as drift. Only the witnesses
-        among them move the whole board's light.
+        move the whole board's light.
         """
-        if np.count_nonzero(is_witness) >= QUORUM_HOLES:
-            shared = median(moves[is_witness])
+        if np.count_nonzero(witnesses) >= QUORUM_HOLES:
+            shared, before = median(moves[witnesses]), self.board
             self.move(np.clip(shared, -_BOARD_STEP, _BOARD_STEP))
-            moves = moves - shared
-        steps = -self.holes  # a hole that is in doubt returns to its calibration
-        steps[sure] = moves
-        self.holes += np.clip(steps, -_HOLE_STEP, _HOLE_STEP)
-        np.clip(self.holes, -MOST_FOR_A_HOLE, MOST_FOR_A_HOLE, out=self.holes)
+            moves = moves - (shared if np.abs(before).max() < MOST_FOR_THE_BOARD else 0)
+        steps = np.where(sure[:, None], moves, -self.holes)  # an unsure hole returns to its calibration
+        most = np.where(empty, _EMPTY_STEP, _PEG_STEP)[:, None]
+        self.holes += np.clip(steps, -most, most)
+        # A lamp that has aged this far is no longer followed, so its hole is found dim, and named.
+        self.holes[np.abs(self.holes).max(axis=1) > MOST_FOR_A_HOLE] = 0

@@ -1,11 +1,13 @@
 """Classifies a hole's settled counts as a colour, as empty, or as neither."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, slots_of
 from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, Drift, gaps_of, median
+from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, Drift, gaps_of, median, with_clear
 from mastermind_hw.sensing.optical.leak import apply_unmixing, unmixing
 from mastermind_hw.sensing.optical.palette import CODE_LEAD, GUESS_LEAD, REFUSED, Indices, brightness_and_tint
 
@@ -18,6 +20,18 @@ _SHIFTED = 0.04  # more than an LED beside the hole can do
 _MOST_AT_ONCE = 0.3
 _SEATINGS = np.linspace(0, 1, 41)[:, None, None]
 _LEAST_BRIGHTNESS_SD, _LEAST_TINT_SD = 0.03, 0.008  # the day's light and the key LEDs are never known exactly
+
+_AGED_AT_ONCE, _AGED_TINT = 0.12, 0.01  # no loose peg keeps the tint of the backdrop so well
+_TWIN_WITHIN = 0.07  # in tint
+_SURELY_EMPTY = 0.82  # a sureness; a hole that is really empty is nearer to its calibration than this needs
+
+
+class Reading(NamedTuple):
+    """What some holes hold, as indices into `labels`."""
+
+    labels: Indices  # or REFUSED
+    sureness: Floats
+    between: Indices  # for each, the two colours that it lies between, or REFUSED twice
 
 
 class HoleReader:
@@ -35,6 +49,11 @@ class HoleReader:
         self._leads = np.full(HOLE_COUNT, GUESS_LEAD)
         self._leads[slots_of(code_row)] = CODE_LEAD
         self._exists = np.arange(HOLE_COUNT) % PLACES < calibration.build.holes
+        brightness, tint = brightness_and_tint(self._palette.means)
+        twins = np.flatnonzero((tint < _TWIN_WITHIN) & (brightness > 0))
+        # A colour that reads as the empty hole under a weaker lamp, as white does before a grey backdrop.
+        self.twin_of_empty = int(twins[0]) if len(twins) else None
+        self._grey = self._palette.means[brightness.argmax()] - brightness.max()  # the tint of white
         self._anchors = np.zeros((HOLE_COUNT, 3))
         self._anchored_at = np.full(HOLE_COUNT, np.inf)
         self._anchored_as = np.full(HOLE_COUNT, REFUSED)
@@ -53,9 +72,13 @@ class HoleReader:
         """Log levels with leaks and drift taken out: 0 for an empty hole. `counts` is another whole board."""
         return self.drift.removed(slots, (self._logs if counts is None else self._logs_of(counts))[slots])
 
-    def read(self, slots: Indices, clipped: Flags) -> tuple[Indices, Floats]:
-        """An index into `labels`, or REFUSED, for each hole; and how sure that is."""
-        labels, sureness = self._classify(slots, self.steadied(slots))
+    @property
+    def aged_empties(self) -> Floats:
+        """Each hole's empty counts in the calibration's light, with its own drift since."""
+        return self.empties * with_clear(self.drift.holes)
+
+    def read(self, slots: Indices, clipped: Flags) -> Reading:
+        labels, sureness, between = self._classify(slots, self.steadied(slots))
         if self._unmixing is not None:
             beside = np.flatnonzero(self.with_neighbours(self._blind)[slots] & ~self._blind[slots])
             if len(beside):
@@ -63,8 +86,25 @@ class HoleReader:
         steady = self._steady[slots]
         expected = steady[:, 3] * self._balances[slots]
         possible = np.abs(steady[:, :3].sum(axis=1) - expected) < BALANCE_WITHIN * expected
-        labels[clipped | ~possible] = REFUSED
-        return labels, np.where(labels == REFUSED, np.minimum(sureness, 0.25), sureness)
+        labels[clipped | ~possible] = between[clipped | ~possible] = REFUSED
+        return Reading(labels, np.where(labels == REFUSED, np.minimum(sureness, 0.25), sureness), between)
+
+    def label_in_other_light(self, slot: int, share: float) -> int:
+        """What the hole holds, if it has this share of its calibrated light."""
+        slots = np.array([slot])
+        return int(self._classify(slots, self.steadied(slots) - np.log(share)).labels[0])
+
+    def twins_of_empty(self, labels: Indices, sureness: Floats) -> dict[int, int]:
+        """By slot, the holes that read nearly empty, and may hold the twin under a failing lamp."""
+        if self.twin_of_empty is None:
+            return {}
+        slots = np.flatnonzero((labels == self.empty) & (sureness < _SURELY_EMPTY))
+        return dict.fromkeys(slots.tolist(), self.twin_of_empty)
+
+    def off_dusty_empty(self, logs: Floats) -> Floats:
+        """How far each tint is from those of an empty hole, which dust turns grey."""
+        dustiness = np.clip(logs @ self._grey / max(self._grey @ self._grey, 1e-6), 0, 1)
+        return brightness_and_tint(logs - dustiness[:, None] * self._grey)[1]
 
     def unlike_any_peg(self, slots: Indices, logs: Floats) -> Floats:
         """Squared standard deviations from the nearest peg, however far in that sits.
@@ -85,16 +125,6 @@ class HoleReader:
         nearest: Floats = misfits.min(axis=1)
         return nearest
 
-    def fits_without_dimming(self, slot: int, label: int, share: float) -> bool:
-        """Whether this peg reads as under a sound lamp, and as no symbol under one that gives `share`."""
-        slots, dimming = np.array([slot]), np.log(share)
-        logs = self.steadied(slots)
-        sound, dimmed = self._palette.seated_misfits(
-            self.calibration.levelled(slots.repeat(2), np.vstack([logs, logs - dimming]))
-        )
-        brightness = (self.calibration.levelled(slots, logs)[0] - self._palette.means[label]).mean()
-        return bool(sound[label] < dimmed.min() and brightness > dimming / 3)
-
     def anchor(self, now: float, slots: Indices, labels: Indices) -> None:
         """Stores these new readings as references: any slow change from them counts as drift."""
         anchors = self.steadied(slots) * (labels != self.empty)[:, None]
@@ -103,8 +133,16 @@ class HoleReader:
         self._anchors[slots], self._anchored_as[slots] = anchors[new], labels[new]
         self._anchored_at[slots] = now
 
-    def follow(self, slots: Indices, witnesses: Flags) -> None:
-        self.drift.follow(slots, self.steadied(slots) - self._anchors[slots], witnesses[slots])
+    def follow(self, sure: Flags, unsure: Flags, witnesses: Flags) -> None:
+        """Follows the `sure` holes, and those that are plainly empty but a little dimmer or brighter."""
+        logs = self.steadied(slice(None))
+        brightness, tint = brightness_and_tint(logs)
+        aged = (
+            unsure & (tint < _AGED_TINT) & (np.abs(brightness) < _AGED_AT_ONCE) & (self.twin_of_empty is None)
+        )
+        empty = aged | (sure & (self._anchored_as == self.empty))
+        moves = logs - self._anchors * ~empty[:, None]
+        self.drift.follow(moves, sure | aged, empty, sure & witnesses)
 
     def count_shifted(self, slots: Indices, labels: Indices) -> int:
         """How many of these holes read as what they held before, but plainly brighter or dimmer."""
@@ -128,16 +166,21 @@ class HoleReader:
         drift.search(slots, self._logs[slots])
         return not known or bool(np.abs(drift.board - before).max() > _AGREEING)
 
-    def _classify(self, slots: Indices, logs: Floats) -> tuple[Indices, Floats]:
+    def _classify(self, slots: Indices, logs: Floats) -> Reading:
         off_empty = self.drift.off_empty(logs)
         bare = off_empty < 1
         labels, sureness = np.full(len(slots), self.empty), 1 - off_empty / 2
+        between = np.full((len(slots), 2), REFUSED)
         if len(others := (~bare).nonzero()[0]):
             slots = slots[others]
             verdicts = self._palette.judge(self.calibration.levelled(slots, logs[others]), self._leads[slots])
             labels[others] = np.where(verdicts.labels == self.empty, REFUSED, verdicts.labels)
             sureness[others] = verdicts.sureness
-        return labels, sureness
+            if np.count_nonzero(verdicts.between):
+                pairs = np.column_stack([verdicts.nearest, verdicts.rivals])
+                colours = verdicts.between & (pairs != self.empty).all(axis=1)
+                between[others[colours]] = pairs[colours]
+        return Reading(labels, sureness, between)
 
     def _whatever_the_blind_hold(self, slots: Indices) -> Indices:
         """A hole that cannot be read leaks unknown light. A label must hold whatever that is."""

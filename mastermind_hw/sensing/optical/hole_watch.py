@@ -39,6 +39,7 @@ class HoleWatch:
         self.labels = np.full(HOLE_COUNT, REFUSED)  # as last read
         self.counts = self.steady = np.zeros((HOLE_COUNT, 4))
         self.sureness = np.zeros(HOLE_COUNT)
+        self.between = np.full((HOLE_COUNT, 2), REFUSED)
         # The holes from which the light is estimated. A locked code's holes are left out: otherwise its
         # secret pegs would affect whether another hole reads clearly.
         self.witnesses = _ALL
@@ -178,7 +179,8 @@ class HoleWatch:
         if self.reader:
             (slots,) = due.nonzero()
             self.labels, self.sureness = self.labels.copy(), self.sureness.copy()
-            self.labels[slots], self.sureness[slots] = self.reader.read(slots, self.settling.clipped()[slots])
+            reading = self.reader.read(slots, self.settling.clipped()[slots])
+            self.labels[slots], self.sureness[slots], self.between[slots] = reading
         return self.labels
 
     # The light.
@@ -252,7 +254,8 @@ class HoleWatch:
         self._followed_at = now
         self._look()
         is_sure = (self.states == HoleState.PEG) | (self.states == HoleState.EMPTY)
-        self.reader.follow(np.flatnonzero(is_sure & ~settling.ignored), self.witnesses)
+        is_unsure = (self.states == HoleState.UNSURE) & ~settling.dark_is_in_doubt()
+        self.reader.follow(is_sure & ~settling.ignored, is_unsure & ~settling.ignored, self.witnesses)
         if (self.states[self.witnesses] == HoleState.UNSURE).any() or self.reader.drift.rough:
             self._search(now, self.states > HoleState.MOVING)
         else:

@@ -5,7 +5,6 @@ A level is a share of the hole's own empty reading. A row's leaks are the shares
 
 import numpy as np
 
-from mastermind_hw.board.holes import PLACES
 from mastermind_hw.board.inputs import Floats
 
 MOST_LEAK = 0.08  # beyond this, a neighbour that cannot be read leaves too much unknown
@@ -31,13 +30,6 @@ def unmixing(leaks: Floats) -> Floats:
     mixing = _mixing(leaks)
     inverse: Floats = np.linalg.inv(mixing / mixing.sum(axis=2, keepdims=True))
     return inverse
-
-
-def between_holes(leaks: Floats) -> Floats:
-    """From every slot to every other."""
-    rows = np.einsum("rs,rij->risj", np.eye(len(leaks)), _mixing(leaks) - np.eye(PLACES))
-    shares: Floats = rows.reshape(len(leaks) * PLACES, -1)
-    return shares
 
 
 def apply_unmixing(matrices: Floats, levels: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""What a tracker has learnt since the calibration, so that a replay can go on from where it was."""
+"""What a tracker has learnt since the calibration, so that a restart or a replay can go on from there."""
 
 from collections.abc import Collection
 from typing import Annotated, NamedTuple, TypeVar
@@ -10,6 +10,7 @@ from mastermind_hw.board.holes import HOLE_COUNT, Hole
 _Counts = Annotated[float, Field(gt=-1e9, lt=1e9)]
 # Red, green and blue, as logarithms.
 _Lights = Annotated[list[Annotated[float, Field(ge=-1, le=1)]], Field(min_length=3, max_length=3)]
+_Slot = Annotated[int, Field(ge=0, lt=HOLE_COUNT)]
 _Item = TypeVar("_Item")
 _NO_COUNTS = (0.0, 0.0, 0.0, 0.0)
 _EACH_HOLE = Field(min_length=HOLE_COUNT, max_length=HOLE_COUNT)
@@ -24,6 +25,16 @@ class DriftMemory(NamedTuple):
     empty_within: Annotated[float, Field(gt=0.001, lt=1)]
     from_empties: bool
     rough: bool
+    known: bool = True  # if not, the light has yet to be found, and the rest is from before a restart
+
+
+class HoleMemory(NamedTuple):
+    """What is kept through a power cut. It holds the counts of a code's pegs, so no report may have it."""
+
+    board: _Lights
+    holes: Annotated[list[_Lights], _EACH_HOLE]
+    last: dict[_Slot, tuple[_Counts, _Counts, _Counts, _Counts]]  # as `Identities.last`
+    shares: dict[_Slot, Annotated[float, Field(gt=0, lt=1e9)]]  # as `Trust.shares`
 
 
 class TrackerMemory(NamedTuple):
@@ -32,7 +43,7 @@ class TrackerMemory(NamedTuple):
     lit: BoardCounts
     dark: BoardCounts
     moving: Annotated[list[bool], _EACH_HOLE]
-    drift: DriftMemory | None  # None until the light has been found
+    drift: DriftMemory | None  # None in format 1, until the light had been found
     # Under open holes: the lamp-on and lamp-off readings that are to be repeated.
     pair: tuple[BoardCounts, BoardCounts] | None = None
 

@@ -1,4 +1,4 @@
-"""The classifier: from a level of red, green and blue to one label, or to none."""
+"""The one classifier, for the console and for `classify`: from red, green and blue to a label, or to none."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mastermind_hw.board.inputs import Floats
+from mastermind_hw.board.inputs import Flags, Floats
 
 Indices = NDArray[np.intp]
 REFUSED = -1
@@ -14,12 +14,15 @@ REFUSED = -1
 # A peg that is not fully in lies on the straight line from the empty hole to its colour.
 _SEATINGS = np.arange(20, 2, -1) / 20
 _PLAINLY_IN = _SEATINGS >= 0.35
+_POOLED_WEIGHT = 10  # in readings: how far a colour's scatter is drawn towards that of all colours
 
-# All in squared standard deviations.
-GUESS_LEAD = 5.0  # by this much a label must fit better than any other, seated or not
-CODE_LEAD = 7.0
+AWKWARD = 5.0  # standard deviations; two labels that are closer than this are often asked for
+# These are in squared standard deviations.
+GUESS_LEAD = 4.5  # by this much a label must fit better than any other, seated or not
+CODE_LEAD = 5.0
 _GATE = 24.0  # beyond this a reading is of nothing that was learnt, or of a peg that is not fully in
-_TAILS = 4.0  # real scatter has long tails, so a reading this far out must lead by twice as much
+# Real scatter has long tails, so a reading that is this far from its label must lead by twice as much.
+_TAILS, _TAILS_IF_AWKWARD = 4.0, 1.5
 _LOOSE_IS_RARER = 6.0
 
 
@@ -29,6 +32,7 @@ class Classified(NamedTuple):
     labels: Indices  # or REFUSED
     nearest: Indices
     rivals: Indices  # the label that fits next best
+    between: Flags  # it was refused, and is a seated peg of the nearest label or of its rival
     sureness: Floats
 
 
@@ -38,10 +42,27 @@ def scatter(common: float, each: float) -> Floats:
     return covariance
 
 
+# Added to every measured scatter. Lamps, days and seating change brightness far more than tint.
+LEAST_SCATTER = scatter(0.08, 0.016)
+
+
 def brightness_and_tint(misses: Floats) -> tuple[Floats, Floats]:
     """Splits differences of log levels into what all channels share, and the length of the rest."""
     brightness = misses.sum(axis=1) / 3
     return brightness, np.sqrt(np.maximum((misses**2).sum(axis=1) - 3 * brightness**2, 0))
+
+
+def measured_scatter(taught: Indices, logs: Floats, empty: int | None) -> tuple[Floats, Floats]:
+    """Each label's mean and covariance. An empty hole has no placing noise, so it borrows none."""
+    groups = [logs[taught == label] for label in range(taught.max() + 1)]
+    sizes = np.bincount(taught)[:, None, None]
+    means = np.array([group.mean(axis=0) for group in groups])
+    squares = np.array([(group - mean).T @ (group - mean) for group, mean in zip(groups, means, strict=True)])
+    is_peg = np.arange(len(groups)) != empty
+    pooled = squares[is_peg].sum(axis=0) / max((sizes[is_peg] - 1).sum(), 1)
+    borrowed = _POOLED_WEIGHT * is_peg[:, None, None]
+    spreads = (squares + borrowed * pooled) / np.maximum(sizes - 1 + borrowed, 1)
+    return means, spreads * (1 + 1 / sizes)  # the means are estimates too
 
 
 class Palette:
@@ -52,6 +73,8 @@ class Palette:
         seatings = _SEATINGS[: 1 if empty is None else None, None]
         backdrop = np.exp(means[empty or 0])
         centres = np.log(backdrop + seatings * (np.exp(means)[:, None] - backdrop))
+        if empty is not None:
+            centres[empty] += np.log(seatings)  # its steps are those of a lamp that grows dim
         precisions = np.linalg.inv(spreads)
         # The distance to every centre is linear in a reading's terms, so one product gives them all.
         pulls = centres @ precisions
@@ -61,6 +84,10 @@ class Palette:
         self._weights = weights.transpose(2, 1, 0).reshape(13, -1).copy()
         self._breadths = np.linalg.slogdet(spreads)[1]
         self._rarity = np.where(seatings < 1, _LOOSE_IS_RARER, 0)
+        gaps, shared = means[:, None] - means, np.linalg.inv((spreads[:, None] + spreads) / 2)
+        # Standard deviations between each two labels.
+        self.apart: Floats = np.sqrt(np.einsum("abi,abij,abj->ab", gaps, shared, gaps))
+        self._tails = np.where(self.apart < AWKWARD, _TAILS_IF_AWKWARD, _TAILS)
 
     def _distances(self, logs: Floats) -> Floats:
         """Squared standard deviations, by reading, seating and label."""
@@ -69,31 +96,25 @@ class Palette:
         distances: Floats = terms @ self._weights
         return distances.reshape(len(logs), len(self._rarity), len(self.labels))
 
-    def seated_misfits(self, logs: Floats) -> Floats:
-        """Squared standard deviations from each label, fully seated."""
-        return self._distances(logs)[:, 0]
-
     def judge(self, logs: Floats, lead: float | Floats = GUESS_LEAD) -> Classified:
         each = np.arange(len(logs))
         distances = self._distances(logs)
-        misfits = distances[:, 0] + self._breadths
-        nearest = misfits.argmin(axis=1)
-        own = np.maximum(distances[each, 0, nearest], 0)
-        rivalry = (distances + self._rarity).min(axis=1) + self._breadths
-        sure = own < _GATE
+        seated = distances[:, 0]
+        nearest = (seated + self._breadths).argmin(axis=1)
+        own = np.maximum(seated[each, nearest], 0)
+        known = own < _GATE
+        narrower = self._breadths - self._breadths[nearest, None]
+        # A colour earns no lead by scattering little: a stray peg of a wider colour can read just like it.
+        rivalry = (distances + self._rarity).min(axis=1) + np.minimum(narrower, 0)
         if np.count_nonzero(bare := nearest == self.empty):
             # Any peg that is barely in lies near the empty hole, so only seated pegs are its rivals.
-            rivalry[bare] = misfits[bare]
-            sure[bare] &= own[bare] < distances[bare][:, _PLAINLY_IN].min(axis=(1, 2)) + _LOOSE_IS_RARER
-        rivalry[each, nearest] = np.inf
-        rivals = rivalry.argmin(axis=1)
-        ahead = (rivalry[each, rivals] - misfits[each, nearest]) / (lead * (1 + own / _TAILS))
+            rivalry[bare] = seated[bare] + narrower[bare]
+            known[bare] &= own[bare] < distances[bare][:, _PLAINLY_IN].min(axis=(1, 2)) + _LOOSE_IS_RARER
+        leads = (rivalry - own[:, None]) / (1 + own[:, None] / self._tails[nearest])
+        leads[each, nearest] = np.inf
+        rivals = leads.argmin(axis=1)
+        ahead = leads[each, rivals] / lead
+        sure = known & (ahead > 1)
+        between = known & ~sure & (seated[each, rivals] < _GATE)
         sureness = np.maximum(np.minimum(1 - own / (2 * _GATE), ahead / 2), 0)
-        return Classified(np.where(sure & (ahead > 1), nearest, REFUSED), nearest, rivals, sureness)
-
-    def apart(self) -> Floats:
-        """Standard deviations between each two labels."""
-        gaps = self.means[:, None] - self.means
-        shared = np.linalg.inv((self.spreads[:, None] + self.spreads) / 2)
-        distances: Floats = np.sqrt(np.einsum("abi,abij,abj->ab", gaps, shared, gaps))
-        return distances
+        return Classified(np.where(sure, nearest, REFUSED), nearest, rivals, between, sureness)

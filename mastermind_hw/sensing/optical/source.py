@@ -11,6 +11,7 @@ from mastermind_hw.sensing.optical.cable_check import CableCheck
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.calibration.session import OpticalCalibration
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.memory import HoleMemory
 from mastermind_hw.sensing.optical.reading_filter import CountsTrace, TrackerTick
 from mastermind_hw.sensing.optical.tracker import Tracked, Tracker
 from mastermind_hw.sensing.source import Attention, PegSource, Sight
@@ -29,11 +30,14 @@ class OpticalSource(PegSource):
         self._attention = Attention()
         stored, store.refused = store.load(), None
         calibration = stored if stored and stored.fits(settings) else None
-        self._use(calibration, store.load_doubts() if calibration else ())
+        self._use(calibration, store.load_doubts() if calibration else (), store.load_holes())
 
-    def _use(self, calibration: Calibration | None, doubts: tuple[Doubt, ...] = ()) -> None:
+    def _use(
+        self, calibration: Calibration | None, doubts: tuple[Doubt, ...] = (), kept: HoleMemory | None = None
+    ) -> None:
         self._store.in_use, self.ready = calibration, calibration is not None
-        self.tracker, self._kept_doubts = Tracker(self._settings, calibration, doubts), doubts
+        self.tracker = Tracker(self._settings, calibration, doubts, kept)
+        self._kept_doubts, self._kept_holes = doubts, kept
 
     def see(self, now: float, inputs: Inputs) -> Sight:
         readings = self._cables.filter(inputs.readings) if self._cables else inputs.readings
@@ -50,6 +54,7 @@ class OpticalSource(PegSource):
             tracked.doubts,
             tracked.saturated_holes,
             partial(_measurements, tracked, self._holes, self.ready),
+            tracked.between,
         )
 
     def attend(self, now: float, attention: Attention) -> Scan:
@@ -62,6 +67,9 @@ class OpticalSource(PegSource):
         if doubts != self._kept_doubts:
             self._kept_doubts = doubts
             self._store.save_doubts(doubts)
+        if holes := self.tracker.to_keep(self._kept_holes):
+            self._kept_holes = holes
+            self._store.save_holes(holes)
 
     def calibrate(
         self, concealed: Collection[Hole], hole: Hole | None = None, colour: str | None = None

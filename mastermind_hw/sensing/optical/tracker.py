@@ -1,8 +1,9 @@
 """Turns the colour sensors' readings into what each hole holds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import compress
+from math import isnan
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -17,9 +18,11 @@ from mastermind_hw.sensing.optical.exposure_proof import ExposureProof
 from mastermind_hw.sensing.optical.hole_reader import HoleReader
 from mastermind_hw.sensing.optical.hole_states import HoleState
 from mastermind_hw.sensing.optical.hole_watch import HoleWatch
+from mastermind_hw.sensing.optical.identity import Identities, nothing_kept
 from mastermind_hw.sensing.optical.lamps import LampSchedule
-from mastermind_hw.sensing.optical.memory import BoardCounts, TrackerMemory
+from mastermind_hw.sensing.optical.memory import BoardCounts, HoleMemory, TrackerMemory
 from mastermind_hw.sensing.optical.open_holes import OpenHoleSettling
+from mastermind_hw.sensing.optical.palette import REFUSED
 from mastermind_hw.sensing.optical.settling import IN_A_GUESS, NEVER, Settling
 from mastermind_hw.sensing.optical.trust import Trust
 from mastermind_hw.sensing.source import Attention
@@ -27,6 +30,7 @@ from mastermind_hw.settings.schema import Settings
 
 _EVERY_HOLE = np.ones(HOLE_COUNT, dtype=np.bool_)
 _PROVE_DOUBTED_EVERY_S = 3.0
+_KEPT_WITHIN = 0.02  # of an empty reading; more than a key LED adds, so that blinking writes nothing
 _RECALLED_AT_S = np.linspace(-5.0, -3.6, 8)  # long enough ago for every hole to be at rest
 
 
@@ -41,6 +45,7 @@ class Tracked(NamedTuple):
     sureness: Floats  # 0 to 1, for people to look at; no decision rests on it
     saturation: float  # a raw count this high is no longer a measure of light
     doubts: tuple[Doubt, ...]
+    between: Mapping[Hole, tuple[str, str]]  # as in `Sight`
     stirred: Flags | None  # the holes whose state this tick's readings changed, if any
 
     def read_at(self, hole: Hole) -> float:
@@ -57,24 +62,41 @@ class Tracker:
     """Follows every hole over time, and says how to run the sensors."""
 
     def __init__(
-        self, settings: Settings, calibration: Calibration | None, doubts: Iterable[Doubt] = ()
+        self,
+        settings: Settings,
+        calibration: Calibration | None,
+        doubts: Iterable[Doubt] = (),
+        kept: HoleMemory | None = None,
     ) -> None:
-        self._calibration, self.ready = calibration, calibration is not None
+        self.ready = calibration is not None
         self._switched = settings.lamps.switched
         self._unfitted = ~np.isin(range(HOLE_COUNT), [hole.slot for hole in settings.sensors.fitted_holes])
         self._settling = OpenHoleSettling if settings.sensors.view == "below" else Settling
         self._code_row = settings.layout.physical_row(CODE_ROW)
         self._usual_exposure = calibration.exposure if calibration else Scan().exposure
         self._lamps, self._exposure_proof = LampSchedule(self._switched), ExposureProof()
-        self._trust = Trust(doubts if calibration else (), self._code_row)
-        self._reviewed_locked = False  # as of the last review
+        self._reader = HoleReader(calibration, self._code_row) if calibration else None
+        last, doubts = nothing_kept(), tuple(doubts if calibration else ())
+        if self._reader:
+            swapped = [doubt.hole.slot for doubt in doubts if doubt.partner]
+            last[swapped] = self._reader.empties[swapped]
+            if kept:
+                self._reader.drift.board, self._reader.drift.holes = (
+                    np.array(kept.board),
+                    np.array(kept.holes),
+                )
+                last[list(kept.last)] = np.array(list(kept.last.values())).reshape(-1, 4)
+        self._trust = Trust(doubts, Identities(~self._unfitted, last), dict(kept.shares) if kept else {})
+        self._symbols: tuple[str, ...] = ()  # those in play
+        self._was_reviewed = False  # since `to_keep`
+        self._kept = np.zeros((HOLE_COUNT, 4)), np.zeros((HOLE_COUNT, 3))
+        self._is_stale = False  # `seen` must be worked out again
         self._measuring = False  # for a calibration or a recording, during which no sensor is doubted
         self._restart(self._usual_exposure, NEVER / 2, self._unfitted)
 
     def _restart(self, exposure: int, now: float, dead: Flags) -> None:
         self._exposure = exposure
-        calibration = self._calibration if exposure == self._usual_exposure else None
-        reader = HoleReader(calibration, self._code_row) if calibration else None
+        reader = self._reader if exposure == self._usual_exposure else None
         self._watch = HoleWatch(
             reader, self._settling(self._switched, dead, self._code_row), self._lamps, now
         )
@@ -93,13 +115,13 @@ class Tracker:
             changed = changed if stirred is None else stirred if changed is None else stirred | changed
         judged = watch.step(now, changed)
         if (
-            (judged or doubts or self._reviewed_locked != self._trust.code_locked)
+            (judged or doubts)
             and watch.reader
             and not self._measuring
             and watch.light.state is not LightState.LOST
         ):
             self._review(now, watch.reader)
-        if judged or self._trust.doubts is not doubts:
+        if judged or self._is_stale or self._trust.doubts is not doubts:
             self._update_seen()
         proved = settling.dark_at if self._switched else self._exposure_proof.proved_at
         return Tracked(
@@ -111,6 +133,7 @@ class Tracker:
             saturation=settling.saturation,
             proved=proved.copy(),
             doubts=self._trust.doubts,
+            between=self._between,
             stirred=changed,
         )
 
@@ -125,12 +148,28 @@ class Tracker:
         is_under_shield = attention.code_locked and self._code_row == CODE_ROW
         self._watch.witnesses = IN_A_GUESS if is_under_shield else _EVERY_HOLE
         if not self._measuring:
-            self._trust.code_locked = attention.code_locked
+            self._is_stale |= attention.symbols != self._symbols
+            self._symbols = attention.symbols
             if self.ready and not self._switched:
                 calm = not (lost or Unclear.MOVING in self._seen)
                 exposure = self._exposure_proof.exposure(now, exposure, attention, settling, calm)
         rows, code = self._lamps.step(now, attention, settling, lost)
         return Scan(rows, code, attention.live_row, exposure)
+
+    def to_keep(self, kept: HoleMemory | None) -> HoleMemory | None:
+        """What to keep through a power cut; None if that has not changed by enough since `kept`."""
+        if not self._reader or not self._was_reviewed:
+            return None
+        self._was_reviewed = False
+        drift, last, shares = self._reader.drift, self._trust.identities.last, self._trust.shares
+        if kept and shares == kept.shares:
+            former, holes = self._kept
+            stayed = np.isclose(last / self._reader.empties, former, 0, _KEPT_WITHIN, equal_nan=True).all()
+            if stayed and np.abs(drift.holes + drift.board - holes).max() < _KEPT_WITHIN:
+                return None
+        self._kept = last / self._reader.empties, drift.holes + drift.board
+        known = {slot: counts for slot, counts in enumerate(last.round(1).tolist()) if not isnan(counts[0])}
+        return HoleMemory(*drift.memory()[:2], known, dict(shares))
 
     def memory(self) -> TrackerMemory:
         settling, reader = self._watch.settling, self._watch.reader
@@ -153,6 +192,9 @@ class Tracker:
             return
         if same_calibration:
             watch.reader.drift.recall(memory.drift)
+        if not memory.drift.known:
+            return
+        if same_calibration:
             watch.light.on(LightEvent.FOUND_AS_THOUGHT, now)
         for turn, then in enumerate((now + _RECALLED_AT_S).tolist()):
             lit = turn % 2 == 1 or not self._switched
@@ -184,11 +226,12 @@ class Tracker:
         if self._watch.light.state is not LightState.LOST:
             self._lamps.want_dark(now, changed & ~dead)
         settling.set_dead(dead)
+        self._trust.identities.note_absence(dead)
         return changed
 
     def _review(self, now: float, reader: HoleReader) -> None:
         watch, settling, trust = self._watch, self._watch.settling, self._trust
-        self._reviewed_locked = trust.code_locked
+        self._was_reviewed = True
         if self._switched:
             at_rest = (watch.states > HoleState.MOVING) & ~settling.moving
             follows = ~settling.same_as(settling.dark)
@@ -198,7 +241,7 @@ class Tracker:
             if trust.doubts and (trust.having(Symptom.NO_RESPONSE) & at_rest & follows).any():
                 self._lamps.hasten(now, 0.5)
         trust.review(now, watch, reader)
-        settling.ignored = trust.having(Symptom.NO_RESPONSE, Symptom.SWAPPED)
+        settling.ignored = trust.having(Symptom.NO_RESPONSE) | trust.identities.unproven
         if trust.doubts and trust.having(Symptom.NO_RESPONSE).any():
             (self._lamps if self._switched else self._exposure_proof).hasten(now, _PROVE_DOUBTED_EVERY_S)
 
@@ -212,12 +255,23 @@ class Tracker:
     def _update_seen(self) -> None:
         watch, trust = self._watch, self._trust
         labels = watch.reader.labels if watch.reader else ()
-        believed = (watch.states == HoleState.PEG) | (watch.states == HoleState.EMPTY)
-        if trust.doubts:
-            believed &= ~trust.having(*Symptom)
+        trusted = ~trust.identities.unproven & ~trust.having(*Symptom)
+        believed = trusted & ((watch.states == HoleState.PEG) | (watch.states == HoleState.EMPTY))
+        torn = trusted & (watch.states == HoleState.UNSURE) & (watch.between[:, 0] != REFUSED)
+        pairs = {slot: watch.between[slot].tolist() for slot in torn.nonzero()[0].tolist()}
+        for slot, other in trust.otherwise.items():
+            pair = [int(watch.labels[slot]), other]
+            # Under the shield, a locked peg whose lamp fails must not pass for one that was changed.
+            matters = not watch.witnesses[slot] or all(labels[label] in self._symbols for label in pair)
+            if believed[slot] and matters:
+                believed[slot], pairs[slot] = False, pair
+        self._between = {
+            ALL_HOLES[slot]: (labels[one], labels[other]) for slot, (one, other) in pairs.items()
+        }
+        self._is_stale = False
         # An index into `names`: the labels come first, then DEAD, MOVING, and UNSURE for any other state.
         unclear = len(labels) + np.minimum(watch.states, HoleState.MOVING + 1)
         names = (*labels, Unclear.DEAD, Unclear.MOVING, Unclear.UNSURE)
-        seen = tuple([names[at] for at in np.where(believed & ~trust.faded, watch.labels, unclear).tolist()])
+        seen = tuple([names[at] for at in np.where(believed, watch.labels, unclear).tolist()])
         if seen != self._seen:
             self._seen = seen

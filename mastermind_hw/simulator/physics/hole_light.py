@@ -9,12 +9,12 @@ from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT, KEY_COUNT, PLACES, 
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.settings.colours import looks_of
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.simulator.physics.optics import OPTICS
+from mastermind_hw.simulator.physics.optics import BACKDROP, OPTICS, Surface
 from mastermind_hw.simulator.physics.part_faults import PartFaults
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 
 SLIDING_IN = 0.08  # seconds for which a peg on its way is half seated
-UNPLUGGED_S = 0.6  # the shortest time for which a sensor is disconnected when its cable is moved
+UNPLUGGED_S = 1.5  # the shortest time for which a sensor is disconnected when its cable is moved
 HAND_REACH = 3  # rows on either side of a hand's middle that it shades
 HISTORY_S = 1.0  # seconds of light that an integration can still reach back to
 
@@ -32,9 +32,16 @@ class HoleLight:
     Holes are physical ones. Every change takes effect at the time last given to `advance`.
     """
 
-    def __init__(self, settings: Settings, seed: int, recorded: RecordedPegs | None = None) -> None:
-        self.optics = OPTICS[settings.sensors.view](seed, settings.board.holes, recorded)
+    def __init__(
+        self,
+        settings: Settings,
+        seed: int,
+        recorded: RecordedPegs | None = None,
+        backdrop: Surface = BACKDROP,
+    ) -> None:
+        self.optics = OPTICS[settings.sensors.view](seed, settings.board.holes, recorded, backdrop)
         self.pegs: dict[Hole, Peg] = {}
+        self.surfaces: dict[Hole, Floats] = {}  # what each of those would reflect if it were fully in
         self.dead: set[Hole] = set()
         self.faults = PartFaults()  # call `relight` after a change
         self._cables = self.faults.cables()
@@ -65,14 +72,17 @@ class HoleLight:
         """The holes on whose cables no sensor answers just now."""
         return self.dead | self._unplugged.keys() if self._unplugged else self.dead
 
-    def put(self, hole: Hole, colour: str, seating: float = 1.0) -> None:
-        self.pegs[hole], peg = Peg(colour, seating), self.optics.seated(hole.slot, self._looks[colour])
+    def put(self, hole: Hole, colour: str, seating: float = 1.0, surface: Floats | None = None) -> None:
+        """Without a `surface`, the peg sits in a new way."""
+        peg = self.optics.seated(hole.slot, self._looks[colour]) if surface is None else surface
+        self.pegs[hole], self.surfaces[hole] = Peg(colour, seating), peg
         self._landing[hole] = (self._now + SLIDING_IN, peg)
         self._show(hole, peg, seating / 2)
 
     def take(self, hole: Hole) -> None:
         if self.pegs.pop(hole, None):
             self._landing.pop(hole, None)
+            del self.surfaces[hole]
             self._empties[hole.slot] = self.optics.emptied(hole.slot)
             self._show(hole, self._empties[hole.slot], 0)
 

@@ -30,7 +30,9 @@ SURFACES = {
     "brown": (0.32, 0.22, 0.19),
     "grey": (0.30, 0.30, 0.30),
 }
-BACKDROP = (0.5, 0.5, 0.5)
+Surface = tuple[float, float, float]
+BACKDROP: Surface = (0.43, 0.46, 0.62)  # periwinkle, a tint that no peg has
+GREY_BACKDROP: Surface = (0.5, 0.5, 0.5)  # as printed in white filament
 SKIN = (0.60, 0.42, 0.34)
 
 ROOM_LEAK = 0.02  # of white, in a living room
@@ -63,7 +65,13 @@ _CLEAR = np.column_stack([np.eye(3), WHITE[:3] / WHITE[:3].sum()])  # adds the c
 class Optics:
     """One console's own gains and offsets, and today's drift. Each sensor sees its peg from the side."""
 
-    def __init__(self, seed: int, holes: int = PLACES, recorded: RecordedPegs | None = None) -> None:
+    def __init__(
+        self,
+        seed: int,
+        holes: int = PLACES,
+        recorded: RecordedPegs | None = None,
+        backdrop: Surface = BACKDROP,
+    ) -> None:
         self.recorded = recorded  # its labels take the place of the surfaces of the same names
         self._is_hole = (np.arange(PLACES) < holes)[:, None]
         self._chance = chance = np.random.default_rng([seed, 1])
@@ -72,7 +80,8 @@ class Optics:
         self.gain = chance.uniform(0.75, 1.25, (HOLE_COUNT, 1)) * chance.normal(1, 0.03, (HOLE_COUNT, 4))
         self.offset = chance.uniform(0, 0.03, (HOLE_COUNT, 1)) * WHITE
         # No two holes are painted and drilled quite alike.
-        self.backdrops = (BACKDROP * self._scattered(Scatter(0.02, 0.005), HOLE_COUNT)) @ _CLEAR
+        self.backdrop = backdrop
+        self.backdrops = (backdrop * self._scattered(Scatter(0.02, 0.005), HOLE_COUNT)) @ _CLEAR
         self.lamp = np.ones(4)
 
     def next_day(self) -> None:
@@ -145,8 +154,14 @@ class Optics:
 class OpticsFromBelow(Optics):
     """Each sensor looks up through an open hole, at a peg's foot or at the room."""
 
-    def __init__(self, seed: int, holes: int = PLACES, recorded: RecordedPegs | None = None) -> None:
-        super().__init__(seed, holes, recorded)
+    def __init__(
+        self,
+        seed: int,
+        holes: int = PLACES,
+        recorded: RecordedPegs | None = None,
+        backdrop: Surface = BACKDROP,
+    ) -> None:
+        super().__init__(seed, holes, recorded, backdrop)
         self.backdrops = (OPEN_HOLE * self._scattered(_WALLS, HOLE_COUNT)) @ _CLEAR
         warmth = self._chance.uniform(-0.1, 0.4)  # from daylight to a filament
         self._room_tint = np.array([1 + warmth, 1, 1 - warmth]) @ _CLEAR

@@ -8,6 +8,7 @@ from mastermind_hw.settings.leds import LedSettings
 from mastermind_hw.settings.peripherals import ShieldSettings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.physics.hole_light import HoleLight
+from mastermind_hw.simulator.physics.optics import BACKDROP, Surface
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 
 SERVO_US_A_SECOND = 4000  # a micro servo under a light load: about a quarter turn in a quarter of a second
@@ -72,10 +73,16 @@ class LedChain:
 class World:
     """The physical console. Hands work it from outside; a backend, or its chips' models, from inside."""
 
-    def __init__(self, settings: Settings, seed: int = 0, pegs: RecordedPegs | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        seed: int = 0,
+        pegs: RecordedPegs | None = None,
+        backdrop: Surface = BACKDROP,
+    ) -> None:
         self.settings, self.seed = settings, seed
         self.now = 0.0
-        self.holes = HoleLight(settings, seed, pegs)
+        self.holes = HoleLight(settings, seed, pegs, backdrop)
         self.shield = ServoShield(settings.shield)
         self.chain = LedChain(settings.leds)
         self.down: set[Button] = set()

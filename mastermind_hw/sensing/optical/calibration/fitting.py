@@ -19,6 +19,7 @@ class Fit(NamedTuple):
     gains: Floats  # for each hole and channel, as a logarithm
     offsets: Floats  # for each hole: the share of its empty reading that does not depend on the peg
     spread: Floats  # covariance of a new peg's reading: placing noise plus uncertainty about its hole
+    unknown: Floats  # that uncertainty alone
     misses: Floats  # how far each placed peg lies from what the fit expects
 
 
@@ -58,4 +59,4 @@ def fit(slots: Indices, colours: Indices, logs: Floats, colour_count: int) -> Fi
         moments = holes[used].T @ holes[used] / used.sum() + uncertainty[used].mean(axis=0)
         prior[:3, :3], prior[3, 3] = scatter(*_noise_sizes(moments[:3, :3])), moments[3, 3]
     spread = noise * (1 + colour_count / len(logs)) + unknown
-    return Fit(means, holes[:, :3], np.clip(holes[:, 3], -0.5, 0.5), spread, misses)
+    return Fit(means, holes[:, :3], np.clip(holes[:, 3], -0.5, 0.5), spread, unknown, misses)

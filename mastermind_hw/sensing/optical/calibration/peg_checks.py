@@ -5,13 +5,13 @@ from itertools import compress
 
 import numpy as np
 
-from mastermind_hw.board.holes import ALL_HOLES, Hole
+from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep
 from mastermind_hw.sensing.optical.calibration.result import Sample
 from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, gaps_of, median
+from mastermind_hw.sensing.optical.identity import gaps_between, seem_exchanged
 from mastermind_hw.sensing.optical.palette import brightness_and_tint
-from mastermind_hw.sensing.optical.swaps import crossed
 
 _UNCHANGED, _WEAKENED = 0.05, 0.15
 # Loose limits, for use before this console's own scatter is known.
@@ -74,8 +74,8 @@ def light_since(counts: Floats, before: Floats) -> Floats:
 def seem_swapped(holes: Sequence[Hole], counts: Floats, former: Floats) -> list[tuple[Hole, Hole]]:
     """Pairs of holes that each read as the other did in a former calibration."""
     expected = former * median(counts / former)
-    pairs = crossed(np.array([hole.slot for hole in holes]), counts, expected, expected)
-    return [(ALL_HOLES[one], ALL_HOLES[other]) for one, other in pairs]
+    seems = seem_exchanged(gaps_between(counts, expected, expected))
+    return [(holes[one], holes[other]) for one, other in np.argwhere(np.triu(seems & seems.T))]
 
 
 def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) -> tuple[Hole, ...]:

@@ -10,13 +10,10 @@ from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.fitting import Fit, fit
-from mastermind_hw.sensing.optical.palette import Indices, Palette, scatter
+from mastermind_hw.sensing.optical.palette import LEAST_SCATTER, Indices, Palette, measured_scatter
 from mastermind_hw.settings.schema import Settings
 
 FORMAT = 1  # of `Calibration.stored_form`
-# The measured noise is widened: a few carefully placed pegs vary less than pegs in real games.
-_NOISE_MARGIN = 1.5
-_NOISE_FLOOR = scatter(0.025, 0.012)
 
 
 class Build(NamedTuple):
@@ -108,10 +105,12 @@ class Calibration:
     @cached_property
     def palette(self) -> Palette:
         """The colours, and last the empty hole."""
-        labels = (*self.build.colours, EMPTY)
-        means = np.vstack([self.fit.means, np.zeros(3)])
-        spreads = np.tile(_NOISE_MARGIN * self.fit.spread + _NOISE_FLOOR, (len(labels), 1, 1))
-        return Palette(labels, means, spreads, len(labels) - 1)
+        colours, fit = self.build.colours, self.fit
+        taught = np.array([*(colours.index(sample.colour) for sample in self.samples), len(colours)])
+        logs = np.vstack([fit.means[taught[:-1]] + fit.misses, np.zeros(3)])
+        means, spreads = measured_scatter(taught, logs, len(colours))
+        # What is unknown of a hole counts twice: it was fitted to these very pegs, and it blurs a new one.
+        return Palette((*colours, EMPTY), means, spreads + 2 * fit.unknown + LEAST_SCATTER, len(colours))
 
     def levelled(self, slots: Indices, logs: Floats) -> Floats:
         """Log levels with each hole's own gain and offset taken out."""

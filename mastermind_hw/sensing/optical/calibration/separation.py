@@ -35,7 +35,7 @@ class Pair(NamedTuple):
 
 def pairs_of(calibration: Calibration) -> list[Pair]:
     """Every pair of symbols, the closest first."""
-    colours, apart = calibration.build.colours, calibration.palette.apart()
+    colours, apart = calibration.build.colours, calibration.palette.apart
     pairs = [
         Pair(float(apart[a, b]), colours[a], colours[b]) for a, b in combinations(range(len(colours)), 2)
     ]

@@ -1,5 +1,6 @@
 from mastermind_hw.board.pegs import Doubt
 from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.memory import HoleMemory
 
 
 class CalibrationStore:
@@ -12,13 +13,14 @@ class CalibrationStore:
     def __init__(self, calibration: Calibration | None = None) -> None:
         self._calibration = calibration
         self._doubts: tuple[Doubt, ...] = ()
+        self._holes: HoleMemory | None = None
 
     def load(self) -> Calibration | None:
         return self._calibration
 
     def save(self, calibration: Calibration) -> bool:
         """Replaces the calibration and clears all doubts. False if that failed, and the old one stays."""
-        self._calibration, self._doubts = calibration, ()
+        self._calibration, self._doubts, self._holes = calibration, (), None
         return True
 
     def show_refused(self, measured: Calibration) -> bool:
@@ -34,3 +36,9 @@ class CalibrationStore:
 
     def save_doubts(self, doubts: tuple[Doubt, ...]) -> None:
         self._doubts = doubts
+
+    def load_holes(self) -> HoleMemory | None:
+        return self._holes
+
+    def save_holes(self, holes: HoleMemory) -> None:
+        self._holes = holes

@@ -1,0 +1,75 @@
+"""Makes sure that each sensor is itself, and not another whose cable has taken its place.
+
+A cable cannot be moved without its sensor losing power. So a sensor that has been away, as all have at a
+start, is believed only once it gives its own empty reading, or the reading that it gave before it went. Each
+sensor has gains of its own, so no other gives quite the same.
+"""
+
+import numpy as np
+
+from mastermind_hw.board.holes import HOLE_COUNT
+from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, gaps_of, median
+
+# As shares of an empty hole's counts.
+_SAME_WITHIN = 0.035
+_NOISE = 0.001
+_PLAINLY_NEARER = 0.7  # times as far as the sensor's own reading
+_MOST_CHANGE_OF_LIGHT = 0.25  # as a logarithm
+
+
+def gaps_between(counts: Floats, others: Floats, empties: Floats) -> Floats:
+    """From each of `counts` to each of `others`, as a share of the first one's empty reading."""
+    gaps: Floats = np.sqrt((((counts[:, None] - others) / empties[:, None]) ** 2).mean(axis=2))
+    return gaps
+
+
+def seem_exchanged(gaps: Floats) -> Flags:
+    """By sensor and sensor: whether the first reads as the second should, and plainly not as itself."""
+    found: Flags = (gaps < _SAME_WITHIN) & (gaps < _PLAINLY_NEARER * gaps.diagonal()[:, None] - _NOISE)
+    return found
+
+
+class Identities:
+    """Which sensors have yet to show that they are themselves. Counts have the day's light taken out."""
+
+    def __init__(self, fitted: Flags, last: Floats) -> None:
+        self._fitted, self.unproven = fitted, fitted.copy()
+        self.last = last  # each sensor's last reading at rest; NaN if none was ever kept
+
+    def note_absence(self, dead: Flags) -> None:
+        self.unproven |= dead & self._fitted
+
+    def review(self, counts: Floats, empties: Floats, at_rest: Flags) -> dict[int, int]:
+        """Returns, by slot, the other slot whose sensor seems to be on its cable."""
+        exchanged = {}
+        if np.count_nonzero(self.unproven & at_rest):
+            (slots,) = self.unproven.nonzero()
+            in_former_light = counts / self._change_of_light(counts, at_rest)
+            gaps = np.fmin(
+                gaps_between(counts[slots], empties[slots], empties[slots]),
+                gaps_between(in_former_light[slots], self.last[slots], empties[slots]),
+            )
+            seems = seem_exchanged(gaps) & at_rest[slots, None]
+            fits = (gaps.diagonal() < _SAME_WITHIN) | np.isnan(self.last[slots, 0])
+            left = ~(at_rest[slots] & fits & ~seems.any(axis=1))
+            if np.count_nonzero(left) == 1:  # an exchange takes two
+                left &= ~at_rest[slots]
+            self.unproven[slots] = left
+            seems &= np.outer(left, left)
+            for one in np.flatnonzero(seems.any(axis=1)):
+                exchanged[int(slots[one])] = int(slots[np.where(seems[one], gaps[one], np.inf).argmin()])
+        np.copyto(self.last, counts, where=(at_rest & ~self.unproven)[:, None])
+        return exchanged
+
+    def _change_of_light(self, counts: Floats, at_rest: Flags) -> Floats:
+        """Over a full row the day's light is known only roughly, but the pegs that stayed tell it exactly."""
+        moves = np.log(np.maximum(counts, 1) / np.maximum(self.last, 1))[at_rest & ~np.isnan(self.last[:, 0])]
+        shared = median(moves) if len(moves) >= QUORUM_HOLES else np.zeros(4)
+        agreeing = np.count_nonzero(gaps_of((moves - shared)[:, :3]) < _SAME_WITHIN / 2)
+        is_light = agreeing >= QUORUM_HOLES and np.abs(shared).max() < _MOST_CHANGE_OF_LIGHT
+        return np.exp(shared) if is_light else np.ones(4)
+
+
+def nothing_kept() -> Floats:
+    return np.full((HOLE_COUNT, 4), np.nan)
