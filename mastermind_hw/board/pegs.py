@@ -75,5 +75,5 @@ class Verdict(NamedTuple):
     messages: Messages
     accepted: bool = False
     saved: bool = False
-    alike: tuple[str, ...] = ()  # two symbols that cannot be told apart
+    alike: tuple[str, ...] = ()  # the two symbols that are hardest to tell apart, if any are hard
     leaky: tuple[Hole, ...] = ()  # too much of their light reaches the next hole

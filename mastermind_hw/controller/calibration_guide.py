@@ -15,7 +15,7 @@ from mastermind_hw.message import Message, Messages
 from mastermind_hw.sensing.source import CalibrationSession
 from mastermind_hw.settings.schema import Settings
 
-_GREEN_S = 1.0  # for which a good verdict is shown
+_GREEN_S, _AWKWARD_PAIR_S = 1.0, 4.0  # for which a good verdict is shown
 
 
 class CalibrationGuide:
@@ -68,7 +68,8 @@ class CalibrationGuide:
             self._sound = Sound(self._tune_after_a_step(), now)
         for gesture in gestures:
             self._obey(now, gesture)
-        if self.accepted and now - self._since >= _GREEN_S:
+        shown_s = _AWKWARD_PAIR_S if self.verdict and self.verdict.alike else _GREEN_S
+        if self.accepted and now - self._since >= shown_s:
             self.finished = True
 
     def give_up(self) -> None:

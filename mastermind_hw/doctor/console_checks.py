@@ -15,7 +15,7 @@ from mastermind_hw.doctor.probe import BoardProbe
 from mastermind_hw.errors import BadInput
 from mastermind_hw.language.wording import written
 from mastermind_hw.sensing.optical.calibration.result import Build, Calibration
-from mastermind_hw.sensing.optical.calibration.separation import too_close
+from mastermind_hw.sensing.optical.calibration.separation import verdict_on
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.text import counted
@@ -109,11 +109,12 @@ def calibration_check(settings: Settings, store: CalibrationStore, simulated: bo
         return fault(
             "calibration", f"does not fit the {changed}", f"The configuration has changed. {CALIBRATE}"
         )
-    if close := too_close(calibration):
+    if alike := verdict_on(calibration).alike:
         advice = (
-            f"Usually the pegs are too alike, or room light leaks in. Change one or shade it. {CALIBRATE}"
+            "The console plays, and asks about the pegs that it cannot read. To be asked less, change one of "
+            f"the two, or shade the board. {CALIBRATE}"
         )
-        return warning("calibration", f"{written().pair(close[0].symbols)} are hard to tell apart", advice)
+        return warning("calibration", f"{written().pair(alike)} are hard to tell apart", advice)
     return good(
         "calibration", f"{len(calibration.build.colours)} colours in {len(calibration.empties)} holes"
     )

@@ -10,7 +10,7 @@ from mastermind_hw.board.inputs import Floats
 from mastermind_hw.readings.offline_classifier import OfflineClassifier, means_empty, usable
 from mastermind_hw.readings.unsure_reasons import reasons_for
 from mastermind_hw.readings.wider_scatter import LEAST_PLACEMENT_SCATTER
-from mastermind_hw.sensing.optical.calibration.separation import TOO_CLOSE
+from mastermind_hw.sensing.optical.palette import AWKWARD
 from mastermind_hw.text import counted, plain_name
 
 UNSURE = "unsure"
@@ -154,7 +154,7 @@ class PegTrial:
         pairs = sorted((apart[a, b], labels[a], labels[b]) for a, b in combinations(range(len(labels)), 2))
         return [
             f"The closest pair is {one} and {other}, {gap:.1f} standard deviations apart; "
-            f"under about {TOO_CLOSE:.0f}, expect unsure readings."
+            f"under about {AWKWARD:.0f}, expect unsure readings."
             for gap, one, other in pairs[:1]
         ]
 

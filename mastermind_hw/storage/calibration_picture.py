@@ -7,9 +7,9 @@ from textwrap import wrap
 import numpy as np
 
 from mastermind_hw.language.wording import written
-from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.sensing.optical.calibration.separation import COMFORTABLE, TOO_CLOSE, pairs_of, verdict_on
+from mastermind_hw.sensing.optical.calibration.separation import COMFORTABLE, closest_pairs, verdict_on
+from mastermind_hw.sensing.optical.palette import AWKWARD
 from mastermind_hw.settings.colours import LOOKS
 
 _MAP, _TOP, _BARS_AT, _BAR_WIDTH, _PAIRS_SHOWN = 420, 110, 480, 340, 9
@@ -30,13 +30,13 @@ def _map(calibration: Calibration) -> Iterator[str]:
     palette, fit = calibration.palette, calibration.fit
     centres = palette.means @ _TINTS
     # Where two rings touch, tint alone no longer tells the colours apart.
-    ring = TOO_CLOSE / 2 * float(np.sqrt((_TINTS.T @ palette.spreads[0] @ _TINTS)[0, 0]))
-    low, high = centres.min(axis=0) - ring, centres.max(axis=0) + ring
+    rings = AWKWARD / 2 * np.sqrt((_TINTS.T @ palette.spreads @ _TINTS).trace(axis1=1, axis2=2) / 2)
+    low, high = (centres - rings[:, None]).min(axis=0), (centres + rings[:, None]).max(axis=0)
     scale = (_MAP - 90) / float((high - low).max())
     origin = np.array([20 + _MAP / 2, _TOP + _MAP / 2]) - (low + high) / 2 * (scale, -scale)
     yield _text(20, _TOP - 10, "Tint of each peg placed; brightness is not shown", f'fill="{_FAINT}"')
     yield f'<rect x="20" y="{_TOP}" width="{_MAP}" height="{_MAP}" rx="6" fill="#eeeef2"/>'
-    for name, centre in zip(calibration.build.colours, centres, strict=False):
+    for name, centre, ring in zip(calibration.build.colours, centres, rings, strict=False):
         look = LOOKS.get(name, _FAINT)
         x, y = origin + centre * (scale, -scale)
         yield _circle(x, y, ring * scale, f'fill="{look}" fill-opacity=".3" stroke="{_FAINT}"')
@@ -45,34 +45,29 @@ def _map(calibration: Calibration) -> Iterator[str]:
             yield _circle(x + across, y - up, 2.5, f'fill="{look}" stroke="{_INK}" stroke-width=".5"')
         yield _text(x, y - ring * scale - 5, name, 'text-anchor="middle"')
     yield f'<path d="M{origin[0] - 5:.1f} {origin[1]:.1f}h10m-5 -5v10" stroke="{_INK}"/>'
-    yield _text(
-        origin[0], origin[1] + max(ring * scale, 6) + 15, "+ empty", f'text-anchor="middle" fill="{_FAINT}"'
-    )
+    yield _text(origin[0], origin[1] + 21, "+ empty", f'text-anchor="middle" fill="{_FAINT}"')
 
 
 def _bars(calibration: Calibration) -> Iterator[str]:
-    pairs = pairs_of(calibration)
-    # Every colour is about as far from the empty hole, which would crowd out the rest.
-    dull = [pair for pair in pairs if pair.other == EMPTY][2:]
-    pairs = [pair for pair in pairs if pair not in dull or pair.apart < TOO_CLOSE][:_PAIRS_SHOWN]
-    scale = _BAR_WIDTH / max(pairs[-1].apart, 2 * TOO_CLOSE)
+    pairs = closest_pairs(calibration, _PAIRS_SHOWN)
+    scale = _BAR_WIDTH / max(pairs[-1].apart, 2 * AWKWARD)
     yield _text(
         _BARS_AT,
         _TOP - 10,
-        f"The closest pairs; the mark is at {TOO_CLOSE:.0f}, the least allowed",
+        f"The closest pairs; {AWKWARD:.0f}, at the mark, is enough",
         f'fill="{_FAINT}"',
     )
     for place, pair in enumerate(pairs):
         y = _TOP + 16 + place * 46
-        fill = "#c62828" if pair.apart < TOO_CLOSE else "#e09a00" if pair.apart < COMFORTABLE else "#2e7d4f"
+        fill = "#c62828" if pair.apart < AWKWARD else "#e09a00" if pair.apart < COMFORTABLE else "#2e7d4f"
         yield _text(
             _BARS_AT,
             y,
             f"{written().pair(pair.symbols)}: {pair.apart:.1f}"
-            + (", too close" if pair.apart < TOO_CLOSE else ""),
+            + (", hard to tell apart" if pair.apart < AWKWARD else ""),
         )
         yield f'<path d="M{_BARS_AT} {y + 13}h{pair.apart * scale:.1f}" stroke="{fill}" stroke-width="12"/>'
-        yield f'<path d="M{_BARS_AT + TOO_CLOSE * scale:.1f} {y + 4}v18" stroke="{_INK}" stroke-width="2"/>'
+        yield f'<path d="M{_BARS_AT + AWKWARD * scale:.1f} {y + 4}v18" stroke="{_INK}" stroke-width="2"/>'
 
 
 def picture_of(calibration: Calibration) -> str:

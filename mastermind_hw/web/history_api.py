@@ -14,8 +14,8 @@ from mastermind_hw.controller.status import PublicMatch
 from mastermind_hw.errors import ConsoleError
 from mastermind_hw.language.wording import written
 from mastermind_hw.rules.match import Match
-from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.sensing.optical.calibration.separation import TOO_CLOSE, pairs_of, verdict_on
+from mastermind_hw.sensing.optical.calibration.separation import closest_pairs, verdict_on
+from mastermind_hw.sensing.optical.palette import AWKWARD
 from mastermind_hw.storage.calibration_picture import picture_of
 from mastermind_hw.storage.journal.history import History, PastMatch
 from mastermind_hw.storage.journal.history_data import Data, game_data, match_data, player_data
@@ -109,14 +109,11 @@ class HistoryApi:
         refused = self._gateway.calibrations.refused
         if not (calibration := refused or self._gateway.calibrations.in_use):
             return _refusal(404, written().of("refused.not-calibrated"))
-        pairs = pairs_of(calibration)
-        # Every colour is about as far from the empty hole, which would crowd out the rest.
-        against_empty = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= TOO_CLOSE][2:]
-        closest = [pair for pair in pairs if pair not in against_empty][:_PAIRS_LISTED]
+        closest = closest_pairs(calibration, _PAIRS_LISTED)
         data = {
             "verdict": written()(*verdict_on(calibration).messages),
             "refused": refused is not None,
-            "least": TOO_CLOSE,
+            "least": AWKWARD,
             "pairs": [{"colours": [one, other], "apart": round(apart, 1)} for apart, one, other in closest],
         }
         return web.json_response(data)

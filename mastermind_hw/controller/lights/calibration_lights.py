@@ -1,5 +1,7 @@
 """What the key LEDs show during a calibration."""
 
+from itertools import product
+
 from mastermind_hw.board.frame import AMBER, AZURE, BLACK, GO, VIOLET
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.pegs import PegTask, Verdict
@@ -27,18 +29,19 @@ def asking(canvas: Canvas, pegs: PegLights, task: PegTask, seconds: float) -> No
 
 
 def verdict(canvas: Canvas, pegs: PegLights, verdict: Verdict, seconds: float) -> None:
-    """Green for a good calibration. Two symbols that are too alike stand side by side; empty is dark."""
+    """Green for a good calibration. Two symbols that are alike stand side by side; empty is dark."""
     is_on = lit(seconds, "###...")
     if verdict.accepted:
         for row in canvas.rows:
             canvas.fill(row, dimmed(GO, 0.6))
-    elif verdict.leaky:
-        for hole in verdict.leaky:  # the light jumps to and fro across each gap that needs tape
-            _point_at(canvas, Hole(hole.row, hole.place + is_on))
-    else:
-        for places, name in zip((canvas.places[:2], canvas.places[-2:]), verdict.alike, strict=False):
-            for place in places:
-                canvas.column(place, pegs.show(name, seconds, _PULSE_RHYTHM) or BLACK)
+    for hole in verdict.leaky:  # the light jumps to and fro across each gap that needs tape
+        _point_at(canvas, Hole(hole.row, hole.place + is_on))
+    # An accepted pair leaves every other row green.
+    rows = canvas.rows[::2] if verdict.accepted else canvas.rows
+    for places, name in zip((canvas.places[:2], canvas.places[-2:]), verdict.alike, strict=False):
+        for row, place in product(rows, places):
+            canvas.dot(Hole(row, place), pegs.show(name, seconds, _PULSE_RHYTHM) or BLACK)
+    if not (verdict.accepted or verdict.leaky):
         canvas.middle(AMBER, canvas.rows[is_on::2])
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import compress
+from statistics import NormalDist
 
 import numpy as np
 
-from mastermind_hw.board.holes import Hole
-from mastermind_hw.board.inputs import Flags, Floats
+from mastermind_hw.board.holes import PLACES, Hole
+from mastermind_hw.board.inputs import Floats
 from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep
 from mastermind_hw.sensing.optical.calibration.result import Sample
 from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, gaps_of, median
@@ -14,21 +15,15 @@ from mastermind_hw.sensing.optical.identity import gaps_between, seem_exchanged
 from mastermind_hw.sensing.optical.palette import brightness_and_tint
 
 _UNCHANGED, _WEAKENED = 0.05, 0.15
-# Loose limits, for use before this console's own scatter is known.
-_ODD_BRIGHTNESS, _ODD_TINT = 0.5, 0.18
-_ALIKE_BRIGHTNESS, _ALIKE_TINT = 0.2, 0.08
-_STILL_THERE, _GONE = 0.8, 0.25  # as shares of the change that the peg made to the reading
-_OUTLIER_DISTANCE = 25.0  # squared standard deviations
-_MIN_BRIGHTNESS_NOISE, _MIN_TINT_NOISE = 0.025, 0.012
+_ODD_BRIGHTNESS, _ODD_TINT = 0.5, 0.18  # between empty holes, whose sensors differ
+_PLAINLY = 0.3  # a share of the change that a peg made to the reading
+_STRAY, _ALIKE = 25.0, 2.0  # squared standard deviations
+_LEAST_SCATTER = (0.025, 0.012)  # in brightness, and in tint
+_MOST_STRAYS = 0.1  # as a share of all placements; any more, and that is how these pegs scatter
 
 
 def _logs(samples: Sequence[Sample]) -> Floats:
     return np.log([sample.level for sample in samples])
-
-
-def _is_far_off(misses: Floats) -> Flags:
-    brightness, tint = brightness_and_tint(misses)
-    return (np.abs(brightness) > _ODD_BRIGHTNESS) | (tint > _ODD_TINT)
 
 
 def _median_by_colour(samples: Sequence[Sample]) -> dict[str, Floats]:
@@ -39,7 +34,8 @@ def _median_by_colour(samples: Sequence[Sample]) -> dict[str, Floats]:
 def unlike_the_rest(holes: Sequence[Hole], counts: Floats) -> tuple[Hole, ...]:
     """Holes of a supposedly empty board that seem to hold a peg."""
     logs = np.log(counts[:, :3])
-    return tuple(compress(holes, _is_far_off(logs - median(logs))))
+    brightness, tint = brightness_and_tint(logs - median(logs))
+    return tuple(compress(holes, (np.abs(brightness) > _ODD_BRIGHTNESS) | (tint > _ODD_TINT)))
 
 
 def changed(holes: Sequence[Hole], counts: Floats, before: Floats) -> tuple[Hole, ...]:
@@ -80,40 +76,45 @@ def seem_swapped(holes: Sequence[Hole], counts: Floats, former: Floats) -> list[
 
 def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) -> tuple[Hole, ...]:
     """Holes where the wrong peg was kept or removed. The thresholds are too wide for a leak to reach."""
-    contrast = when_full - 1
-    # A concealed hole may have had no peg, and so no contrast.
-    left = ((levels - 1) * contrast).sum(axis=1) / np.maximum((contrast**2).sum(axis=1), 1e-9)
-    kept = [hole for hole in step.empty if left[hole.place - 1] > _STILL_THERE]
-    return tuple(sorted(kept + [hole for hole in step.holes if left[hole.place - 1] < _GONE]))
+    near = _PLAINLY * np.linalg.norm(when_full - 1, axis=1)
+    still_there, gone = (np.linalg.norm(levels - level, axis=1) < near for level in (when_full, 1))
+    kept = [hole for hole in step.empty if still_there[hole.place - 1]]
+    return tuple(sorted(kept + [hole for hole in step.holes if gone[hole.place - 1]]))
 
 
 def missing(samples: Sequence[Sample]) -> tuple[Hole, ...]:
     return tuple(compress((sample.hole for sample in samples), gaps_of(_logs(samples)) < _UNCHANGED))
 
 
-def unlike_their_colour(samples: Sequence[Sample], earlier: Sequence[Sample]) -> tuple[Hole, ...]:
-    peers = [sample for sample in earlier if sample.colour == samples[0].colour] or samples
-    return tuple(
-        compress((sample.hole for sample in samples), _is_far_off(_logs(samples) - median(_logs(peers))))
-    )
+class Scatter:
+    """How a console's pegs lie around their colours, by all placements so far.
 
+    The `taken` ones say where each colour lies. The `others` are new, or were objected to: they count
+    towards the scatter, or every objection would narrow it and so bring on the next.
+    """
 
-def looks_like(samples: Sequence[Sample], earlier: Sequence[Sample]) -> str | None:
-    """The earlier colour, if any, that the first pegs of a new colour look the same as."""
-    if not earlier or any(sample.colour == samples[0].colour for sample in earlier):
-        return None
-    usual = _median_by_colour(earlier)
-    brightness, tint = brightness_and_tint(np.array(list(usual.values())) - median(_logs(samples)))
-    return next(compress(usual, (np.abs(brightness) < _ALIKE_BRIGHTNESS) & (tint < _ALIKE_TINT)), None)
+    def __init__(self, taken: Sequence[Sample], others: Sequence[Sample]) -> None:
+        self._known = _median_by_colour(taken)
+        self._usual = _median_by_colour(others) | self._known
+        misses = self._misses([*taken, *others])
+        # The median at first. Later only the worst tenth is left out, so that a second cloud counts.
+        share = np.clip(1 - (PLACES + 1) / len(misses), 0.5, 1 - _MOST_STRAYS)
+        deviations = NormalDist().inv_cdf((1 + share) / 2), np.sqrt(-2 * np.log(1 - share))
+        sizes = np.maximum(np.quantile(misses, share, axis=0) / deviations, _LEAST_SCATTER)
+        self._sizes = sizes * (1 + PLACES / len(misses))  # a few pegs often lie closer than many will
 
+    def _misses(self, samples: Sequence[Sample]) -> Floats:
+        usual = [self._usual[sample.colour] for sample in samples]
+        return np.abs(np.column_stack(brightness_and_tint(_logs(samples) - usual)))
 
-def strays(samples: Sequence[Sample]) -> list[Sample]:
-    """Outliers: pegs that read too far from their colour for this console's noise, so loose or wrong."""
-    usual = _median_by_colour(samples)
-    brightness, tint = brightness_and_tint(_logs(samples) - [usual[sample.colour] for sample in samples])
-    # Medians resist outliers. The divisors turn them into standard deviations, in one and two dimensions.
-    middle = median(np.column_stack([np.abs(brightness), tint])) / (0.674, 1.177)
-    distances = (brightness / max(middle[0], _MIN_BRIGHTNESS_NOISE)) ** 2 + (
-        tint / max(middle[1], _MIN_TINT_NOISE)
-    ) ** 2
-    return list(compress(samples, distances > _OUTLIER_DISTANCE))
+    def strays(self, samples: Sequence[Sample]) -> list[Sample]:
+        """Those that read too far from their colour, so are loose or wrong."""
+        return list(compress(samples, ((self._misses(samples) / self._sizes) ** 2).sum(axis=1) > _STRAY))
+
+    def looks_like(self, colour: str) -> str | None:
+        """The earlier colour, if any, that the first pegs of a new colour look the same as."""
+        if colour in self._known or not self._known:
+            return None
+        gaps = brightness_and_tint(np.array(list(self._known.values())) - self._usual[colour])
+        distances = ((np.column_stack(gaps) / self._sizes) ** 2).sum(axis=1)
+        return next(compress(self._known, distances < _ALIKE), None)

@@ -1,11 +1,15 @@
 """Which pegs a calibration asks for, in which order."""
 
+from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
 from mastermind_hw.message import Message
 from mastermind_hw.sensing.optical.leak import PROBE_PLACES
 from mastermind_hw.settings.schema import Settings
+
+_EXTRA_PEGS = 20  # of each colour of an awkward pair
 
 
 class CalibrationStep(NamedTuple):
@@ -16,6 +20,7 @@ class CalibrationStep(NamedTuple):
     # Holes that must be empty. A step that has any checks cables or leaks, and measures no colour.
     empty: tuple[Hole, ...] = ()
     whole_row: bool = False  # `holes` and `empty` together make up a whole row
+    reason: Message | None = None  # for a step that was added on the way
 
     @property
     def thins_out(self) -> bool:
@@ -67,3 +72,13 @@ def with_leak_steps(steps: list[CalibrationStep]) -> list[CalibrationStep]:
             kept = tuple(hole for hole in step.holes if hole.place in PROBE_PLACES)
             planned.append(step._replace(holes=kept, empty=tuple(h for h in step.holes if h not in kept)))
     return planned
+
+
+def extra_steps(pair: tuple[str, str], rows: Sequence[tuple[Hole, ...]]) -> list[CalibrationStep]:
+    """More rows of two colours that lie close. They take turns, so that every peg goes in afresh."""
+    steps = [
+        CalibrationStep(colour, rows[turn % len(rows)], whole_row=True)
+        for turn in range(ceil(_EXTRA_PEGS / len(rows[0])))
+        for colour in pair
+    ]
+    return [steps[0]._replace(reason=Message("calibration.more-of-a-pair", pair=pair)), *steps[1:]]

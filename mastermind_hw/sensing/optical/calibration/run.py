@@ -7,13 +7,19 @@ from typing import NamedTuple
 import numpy as np
 
 from mastermind_hw.board.frame import EXPOSURES
-from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole, slots_of
+from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole, holes_of, slots_of
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.errors import BadInput, did_you_mean, quoted
 from mastermind_hw.message import Message, Messages
 from mastermind_hw.sensing.optical.calibration import peg_checks
-from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep, steps_for, with_leak_steps
+from mastermind_hw.sensing.optical.calibration.plan import (
+    CalibrationStep,
+    extra_steps,
+    steps_for,
+    with_leak_steps,
+)
 from mastermind_hw.sensing.optical.calibration.result import Build, Calibration, Sample
+from mastermind_hw.sensing.optical.calibration.separation import awkward_pairs
 from mastermind_hw.sensing.optical.drift import gaps_of, median
 from mastermind_hw.sensing.optical.leak import MOST_LEAK, leaks_in, unmixed
 from mastermind_hw.sensing.optical.tracker import Tracked
@@ -79,6 +85,7 @@ class CalibrationRun:
         self.concealed = settings.layout.code_holes if concealed else ()
         self._visible_holes = tuple(hole for hole in self._clearing.holes if hole not in self.concealed)
         self._plan = steps_for(settings, hole, colour)
+        self._hole, self._colour = hole, colour
         partly = former if hole or colour else None
         same_holes = former and (former.build.rows, former.build.holes) == (
             self._build.rows,
@@ -101,10 +108,11 @@ class CalibrationRun:
         ]
         self.done = 0
         self._placements: list[_Placement] = []
+        self._set_aside: dict[tuple[int, Hole], _Placement] = {}  # the first stray of each step and hole
         self._empties = np.ones((HOLE_COUNT, 4))
         self._full_row = np.ones((self._board.holes, 3))  # the levels of the row that was filled last
         self._thinned_rows: dict[int, Floats] = {}  # their counts, in the light of the first step
-        self._asked_again = self._concealed_step_failed = False
+        self._asked_for_more = self._asked_again = self._concealed_step_failed = False
 
     @property
     def step(self) -> CalibrationStep:
@@ -115,7 +123,13 @@ class CalibrationRun:
         """The result, after the last step. None if concealed holes did not hold what was asked."""
         if self._concealed_step_failed:
             return None
-        samples = (*self._kept, *self._samples)
+        return self._calibration_of(self._kept + self._samples)
+
+    def _calibration_of(self, taken: list[Sample]) -> Calibration:
+        """A peg that was objected to counts after all, if later ones showed that such pegs are usual."""
+        doubted = self._doubted
+        strays = peg_checks.Scatter(taken, doubted).strays(doubted) if doubted else []
+        samples = (*taken, *(sample for sample in doubted if sample not in strays))
         empties = tuple((hole, tuple(self._empties[hole.slot].tolist())) for hole in self._clearing.holes)
         leaks = tuple(
             (Hole(row, gap), round(leak, 4))
@@ -149,7 +163,12 @@ class CalibrationRun:
         if concealed and self._take(concealed, tracked, insisted=False):
             self._concealed_step_failed = True
         self.done += 1
-        self._ask_again_for_strays()
+        if self.done == len(self.steps) - 1 and not self._asked_for_more:
+            self._asked_for_more = True
+            self.steps[-1:-1] = self._steps_for_an_awkward_pair()
+        if self.done == len(self.steps) - 1 and not self._asked_again:
+            self._asked_again = True
+            self.steps[-1:-1] = self._steps_for_strays()
         return None
 
     def _is_too_bright(self, holes: tuple[Hole, ...], tracked: Tracked) -> bool:
@@ -240,6 +259,10 @@ class CalibrationRun:
     def _samples_in_view(self) -> list[Sample]:
         return [sample for sample in self._kept + self._samples if sample.hole not in self.concealed]
 
+    @property
+    def _doubted(self) -> list[Sample]:
+        return [self._sample(placement) for placement in self._set_aside.values()]
+
     def _sample(self, placement: _Placement) -> Sample:
         hole, colour, counts, row_is_full = placement
         levels = counts / self._empties[slots_of(hole.row, self._board), :3]
@@ -252,38 +275,50 @@ class CalibrationRun:
         counts = steady[slots_of(holes[0].row, self._board), :3].copy()
         placed = [_Placement(hole, colour, counts, len(holes) == self._board.holes) for hole in holes]
         new = [self._sample(placement) for placement in placed]
+        absent = peg_checks.missing(new)
         if holes[0] in self.concealed:
-            absent = peg_checks.missing(new)
-            wrong = {*absent, *peg_checks.unlike_their_colour(new, self._kept + self._samples)}
+            strays = peg_checks.Scatter(self._kept + self._samples, self._doubted + new).strays(new)
             # One odd hole may be dusty, and nobody can be asked about it. A step with no peg was not done.
-            self._concealed_step_failed |= len(wrong) > 1 or absent == holes
+            self._concealed_step_failed |= len({*absent, *(s.hole for s in strays)}) > 1 or absent == holes
         elif not insisted:
-            earlier = self._samples_in_view
-            if absent := peg_checks.missing(new):
+            if absent:
                 return objection("calibration.no-peg", absent)
+            scatter = peg_checks.Scatter(self._samples_in_view, self._doubted + new)
             # A peg that is asked for again is not compared with earlier ones, which may be wrong.
-            if not self._asked_again and (odd := peg_checks.unlike_their_colour(new, earlier)):
+            if not self._asked_again and (odd := [sample.hole for sample in scatter.strays(new)]):
+                self._put_aside(placement for placement in placed if placement.hole in odd)
                 return objection("calibration.loose-or-other", odd, colour=colour)
-            if other := peg_checks.looks_like(new, earlier):
+            if other := scatter.looks_like(colour):
                 return objection("calibration.looks-like", holes, other=other, colour=colour)
         self._placements += placed
         return None
 
-    def _ask_again_for_strays(self) -> None:
-        """Asks again for pegs that read oddly, but only once: a second odd reading is due to the hole."""
-        if self._asked_again or self.done != len(self.steps) - 1:
-            return
-        self._asked_again = True
-        in_view = self._samples_in_view
-        strays = set(peg_checks.strays(in_view) if in_view else ()).intersection(self._samples)
-        self._placements = [placed for placed in self._placements if self._sample(placed) not in strays]
-        wanted = {(sample.colour, sample.hole) for sample in strays}
-        again = (
-            CalibrationStep(name, tuple(h for h in holes if (name, h) in wanted))
-            for name, holes, *_ in self._plan
-        )
-        self.steps[-1:-1] = dict.fromkeys(step for step in again if step.holes)
+    def _put_aside(self, placements: Iterable[_Placement]) -> None:
+        for placement in placements:
+            self._set_aside.setdefault((self.done, placement.hole), placement)
 
-    @property
-    def asking_again(self) -> bool:
-        return self._asked_again and self.step.colour is not None
+    def _steps_for_an_awkward_pair(self) -> list[CalibrationStep]:
+        """More pegs of the closest two colours: the border between them rests on their scatter."""
+        in_view = self._samples_in_view
+        if self._hole or {sample.colour for sample in in_view} != set(self._build.colours):
+            return []
+        pairs = (pair.symbols for pair in awkward_pairs(self._calibration_of(in_view)))
+        pair = next((pair for pair in pairs if self._colour in (None, *pair)), None)
+        rows = dict.fromkeys(holes_of(hole.row, self._board) for hole in self._visible_holes)
+        return extra_steps(pair, list(rows)) if pair else []
+
+    def _steps_for_strays(self) -> list[CalibrationStep]:
+        """Asks again for pegs that read oddly, but only once: a second odd reading is due to the hole."""
+        if not (in_view := self._samples_in_view):
+            return []
+        strays = set(peg_checks.Scatter(in_view, self._doubted).strays(in_view)).intersection(self._samples)
+        self._put_aside(placed for placed in self._placements if self._sample(placed) in strays)
+        self._placements = [placed for placed in self._placements if self._sample(placed) not in strays]
+        wanted: dict[tuple[str, int], set[Hole]] = {}
+        for hole, colour, _ in sorted(strays):
+            wanted.setdefault((colour, hole.row), set()).add(hole)
+        reason = Message("calibration.once-more")
+        return [
+            CalibrationStep(colour, tuple(sorted(holes)), reason=reason)
+            for (colour, _), holes in wanted.items()
+        ]

@@ -1,6 +1,6 @@
-"""Whether a calibration's colours can be told apart."""
+"""Whether a console can play with a calibration, and what its players should know."""
 
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,15 @@ from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.drift import EMPTY_WITHIN_BY_VIEW, gaps_of
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
+from mastermind_hw.sensing.optical.palette import AWKWARD, brightness_and_tint
 
-# Distances are in standard deviations of the palette, which already include a safety margin.
-TOO_CLOSE = 5.0
-COMFORTABLE = 7.0
+COMFORTABLE = 7.0  # standard deviations; two colours that are farther apart are hardly ever asked for
 _MOST_PAIRS_NAMED, _MOST_GAPS_NAMED = 3, 4
 _BARELY_IN = 0.2
-_CLEAR_OF_EMPTY = 1.7  # a peg that is barely in must move the reading by this many times the empty tolerance
+_TWIN_WITHIN = 0.07  # in tint
+_FAIR_SHARE = 1 / 3  # of a colour's pegs must be read unaided, or a code peg is reseated too often
+_MOST_AS_EMPTY = 0.1  # of a colour's pegs
+_FEWEST_COLOURS = 4
 
 
 class Pair(NamedTuple):
@@ -42,14 +44,42 @@ def pairs_of(calibration: Calibration) -> list[Pair]:
     # An empty hole has no placing noise. The danger there is a peg that is only just in.
     barely = gaps_of(np.log(1 + _BARELY_IN * (np.exp(calibration.fit.means) - 1)))
     pairs += [
-        Pair(TOO_CLOSE * gap / (_CLEAR_OF_EMPTY * EMPTY_WITHIN_BY_VIEW[calibration.build.view]), name, EMPTY)
+        Pair(AWKWARD * gap / EMPTY_WITHIN_BY_VIEW[calibration.build.view], name, EMPTY)
         for gap, name in zip(barely.tolist(), colours, strict=True)
     ]
     return sorted(pairs)
 
 
-def too_close(calibration: Calibration) -> list[Pair]:
-    return [pair for pair in pairs_of(calibration) if pair.apart < TOO_CLOSE]
+def closest_pairs(calibration: Calibration, most: int) -> list[Pair]:
+    """For a chart. Every colour is about as far from the empty hole, which would crowd out the rest."""
+    pairs = pairs_of(calibration)
+    dull = [pair for pair in pairs if pair.other == EMPTY and pair.apart >= AWKWARD][2:]
+    return [pair for pair in pairs if pair not in dull][:most]
+
+
+def awkward_pairs(calibration: Calibration) -> list[Pair]:
+    """The pairs of colours that the console will often ask about, the closest first."""
+    return [pair for pair in pairs_of(calibration) if pair.apart < AWKWARD and pair.other != EMPTY]
+
+
+def twin_of_empty(calibration: Calibration) -> int | None:
+    """The colour that reads as the empty hole under a weaker lamp, as white does before a grey backdrop."""
+    brightness, tint = brightness_and_tint(calibration.palette.means[:-1])
+    twins = np.flatnonzero((tint < _TWIN_WITHIN) & (brightness > 0))
+    return int(twins[0]) if len(twins) else None
+
+
+def _badly_read(calibration: Calibration) -> tuple[list[str], list[str]]:
+    """By the calibration's own pegs: the colours that are seldom read, and those that read as no peg."""
+    colours, samples = calibration.build.colours, calibration.samples
+    taught = np.array([colours.index(sample.colour) for sample in samples])
+    logs = np.log([sample.level for sample in samples])
+    judged = calibration.palette.judge(calibration.levelled(np.array([s.hole.slot for s in samples]), logs))
+    bare = gaps_of(logs) < EMPTY_WITHIN_BY_VIEW[calibration.build.view]
+    read, as_empty = (np.bincount(taught, it) / np.bincount(taught) for it in (judged.labels == taught, bare))
+    faint = {pair.one for pair in pairs_of(calibration) if pair.other == EMPTY and pair.apart < AWKWARD}
+    faint.update(compress(colours, as_empty > _MOST_AS_EMPTY))
+    return list(compress(colours, read < _FAIR_SHARE)), sorted(faint)
 
 
 def too_leaky(calibration: Calibration) -> list[tuple[Hole, float]]:
@@ -61,20 +91,32 @@ def verdict_on(calibration: Calibration) -> Verdict:
     if leaks := too_leaky(calibration):
         holes = tuple(sorted(hole for hole, _ in leaks))
         return Verdict((Message("verdict.leaks", most=MOST_LEAK), _where_to_tape(holes)), leaky=holes)
-    if close := too_close(calibration):
-        return Verdict(_what_to_change(close, calibration.build.view), alike=close[0].symbols)
+    seldom_read, faint = _badly_read(calibration)
+    colours, awkward = calibration.build.colours, [pair.symbols for pair in awkward_pairs(calibration)]
+    from_the_side = calibration.build.view == "side"
+    if faint:
+        cure = Message("verdict.change-pegs-or-backdrop" if from_the_side else "verdict.change-pegs")
+        return _refusal([(colour, EMPTY) for colour in faint], cure)
     closest = pairs_of(calibration)[0]
-    messages = [
-        Message("verdict.good"),
-        Message("verdict.closest", pair=closest.symbols, apart=closest.apart, enough=TOO_CLOSE),
-    ]
-    if closest.apart < COMFORTABLE:
-        messages.append(Message("verdict.sometimes-unsure"))
+    if len(seldom_read) > 2 or (seldom_read and len(colours) - len(seldom_read) < _FEWEST_COLOURS):
+        return _refusal(awkward or [closest.symbols], Message("verdict.change-a-colour"))
+    messages = [Message("verdict.good")]
+    if awkward:
+        messages += [*_named("verdict.awkward", awkward), Message("verdict.will-ask")]
+    else:
+        messages.append(Message("verdict.closest", pair=closest.symbols, apart=closest.apart, enough=AWKWARD))
+        if closest.apart < COMFORTABLE and closest.other != EMPTY:
+            messages.append(Message("verdict.sometimes-unsure"))
+    messages += [Message("verdict.seldom-read", colour=colour) for colour in seldom_read]
+    if (twin := twin_of_empty(calibration)) is not None:
+        messages.append(Message("verdict.twin-of-empty", colour=colours[twin]))
+        if from_the_side:
+            messages.append(Message("verdict.tint-the-backdrop"))
     if calibration.leaks:
         messages.append(Message("verdict.leak-corrected", share=max(share for _, share in calibration.leaks)))
     if calibration.weakened:
         messages.append(Message("verdict.weakened", holes=tuple(hole for hole, _ in calibration.weakened)))
-    return Verdict(tuple(messages), accepted=True)
+    return Verdict(tuple(messages), accepted=True, alike=awkward[0] if awkward else ())
 
 
 def _where_to_tape(holes: tuple[Hole, ...]) -> Message:
@@ -84,13 +126,10 @@ def _where_to_tape(holes: tuple[Hole, ...]) -> Message:
     return Message("verdict.tape-rows", rows=rows, count=len(rows))
 
 
-def _what_to_change(close: list[Pair], view: str) -> Messages:
-    messages = [Message("verdict.too-close", pairs=tuple(pair.symbols for pair in close[:_MOST_PAIRS_NAMED]))]
-    if more := close[_MOST_PAIRS_NAMED:]:
-        messages.append(Message("verdict.more-pairs", count=len(more)))
-    if close[0].other != EMPTY:
-        return (*messages, Message("verdict.change-a-colour"))
-    return (
-        *messages,
-        Message("verdict.change-pegs-or-backdrop" if view == "side" else "verdict.change-pegs"),
-    )
+def _named(message_id: str, pairs: list[tuple[str, str]]) -> Messages:
+    named, more = Message(message_id, pairs=tuple(pairs[:_MOST_PAIRS_NAMED])), pairs[_MOST_PAIRS_NAMED:]
+    return (named, Message("verdict.more-pairs", count=len(more))) if more else (named,)
+
+
+def _refusal(pairs: list[tuple[str, str]], cure: Message) -> Verdict:
+    return Verdict((*_named("verdict.too-close", pairs), cure), alike=pairs[0])

@@ -62,8 +62,8 @@ class OpticalCalibration:
         remarks = [Message("calibration.take-code-out")] if run.concealed and not run.done else []
         if self._objection:
             remarks += self._objection.messages
-        elif run.asking_again:
-            remarks.append(Message("calibration.once-more"))
+        elif step.reason:
+            remarks.append(step.reason)
         return PegTask(
             (*remarks, step.message),
             min(run.done + 1, len(run.steps)),
