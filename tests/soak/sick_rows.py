@@ -8,7 +8,10 @@ from mastermind_hw.board.inputs import Button
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.simulator.physics.optics import BACKDROP
 from mastermind_hw.simulator.scenario.actions import Hands
+from mastermind_hw.simulator.simulated_console import SimulatedConsole
+from mastermind_hw.simulator.store import SimulatorStore
 
 FAULTS = ("frozen", "lamp", "dust", "swap", "leak", "stuck button", "worn contact", "lost calibration")
 _WEIGHTS = (5, 5, 5, 5, 2, 0.5, 0.5, 0.5)
@@ -36,15 +39,15 @@ class Trial(NamedTuple):
 class SickRows:
     """Plays one console, tick by tick while a row is laid, and mends it after each."""
 
-    def __init__(self, settings, backend, seed, chance, leak=0.0):
+    def __init__(self, settings, backend, seed, chance, leak=0.0, backdrop=BACKDROP):
         """`leak` is in the build, and was there at the calibration."""
         self._build, self._chance, self._leak = (settings, backend, seed), chance, leak
-        self.calibration = None
+        self.calibration, self._backdrop = None, backdrop
         self.replaced = 0  # consoles that still doubted after the mending
         self._new_console()
 
     def _new_console(self):
-        self.hands = Hands.at_console(*self._build)
+        self.hands = Hands(SimulatedConsole(*self._build, store=SimulatorStore(self._backdrop)))
         self.console, self.fingers = self.hands.console, self.hands.console.hands
         self._symbols = ()
         if self._leak:

@@ -31,7 +31,7 @@ SURFACES = {
     "grey": (0.30, 0.30, 0.30),
 }
 Surface = tuple[float, float, float]
-BACKDROP: Surface = (0.43, 0.46, 0.62)  # periwinkle, a tint that no peg has
+BACKDROP: Surface = (0.36, 0.38, 0.49)  # periwinkle, a tint that no peg has
 GREY_BACKDROP: Surface = (0.5, 0.5, 0.5)  # as printed in white filament
 SKIN = (0.60, 0.42, 0.34)
 

@@ -7,7 +7,7 @@ import numpy as np
 from mastermind_hw.board.holes import HOLE_COUNT, Hole
 from mastermind_hw.board.inputs import Button, Floats
 
-# What a film of dust reflects, as a share of white. Assumed: house dust is a darker grey than the backdrop.
+# What a film of dust reflects, as a share of white. Assumed: house dust is a middling grey.
 DUST_GREY = 0.35
 
 
