@@ -18,6 +18,7 @@ class Unclear(Enum):
 
 
 Seen = str | Unclear  # a colour's name, EMPTY, or why there is neither
+Pair = tuple[str, str]  # the two symbols that an unsure hole may hold
 
 
 def seen_as_text(seen: Seen) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.layout import Layout
-from mastermind_hw.board.pegs import Doubt, Measurement, Seen, Symptom, Unclear
+from mastermind_hw.board.pegs import Doubt, Measurement, Pair, Seen, Symptom, Unclear
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.match import IN_PLAY, Match, Phase
 from mastermind_hw.rules.terms import EMPTY, Pegs
@@ -91,6 +91,13 @@ def concealed_from_commands(match: Match | None, layout: Layout) -> frozenset[Ho
 def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
     hidden = {hole: Unclear.HIDDEN for hole in concealment.holes if seen[hole] is not Unclear.DEAD}
     return {**seen, **hidden} if hidden else seen
+
+
+def public_between(sight: Sight, concealment: Concealment, is_locking: bool) -> Mapping[Hole, Pair]:
+    """The two symbols that a guess peg may be. None while a code is being laid, wherever its pegs are put."""
+    if is_locking:
+        return {}
+    return {hole: pair for hole, pair in sight.between.items() if hole not in concealment.holes}
 
 
 def is_code_dazzled(sight: Sight, concealment: Concealment) -> bool:

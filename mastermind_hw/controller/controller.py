@@ -17,6 +17,7 @@ from mastermind_hw.controller.concealment import (
     code_has_moved,
     conceal,
     is_code_dazzled,
+    public_between,
     public_board,
     public_seen,
     seen_for_locking,
@@ -36,7 +37,7 @@ from mastermind_hw.controller.turn_clock import WARNING
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules import referee
 from mastermind_hw.rules.match import Match, Phase, apply
-from mastermind_hw.rules.terms import Terms
+from mastermind_hw.rules.terms import EMPTY, Terms
 from mastermind_hw.sensing.source import Attention, Sight
 from mastermind_hw.settings.schema import Settings
 
@@ -160,7 +161,7 @@ class Controller:
         """Decides what is concealed, and gives the game the rest. Returns the holes whose pegs have moved."""
         is_locking = self.phase is Phase.CODE
         self._pegs.sight = sight
-        inputs = (sight.seen, sight.doubts, self._newest, is_locking and sight.dazzled())
+        inputs = (sight.seen, sight.between, sight.doubts, self._newest, is_locking and sight.dazzled())
         if inputs == self._concealed_for:
             return set()
         self._concealed_for = inputs
@@ -170,7 +171,8 @@ class Controller:
             seen = seen_for_locking(sight.seen, self.concealment, self._code_is_dazzled)
         else:
             seen = public_seen(sight.seen, self.concealment)
-        return self._pegs.look(self.now, seen, self.concealment.doubted)
+        between = public_between(sight, self.concealment, is_locking)
+        return self._pegs.look(self.now, seen, self.concealment.doubted, between)
 
     def forget_doubts(self) -> None:
         """Clears every doubt after a new calibration, even those about a locked code."""
@@ -378,8 +380,8 @@ class Controller:
     def play_row(self, request: ReadRequest) -> Events:
         try:
             return self.play.play_row(request)
-        except Refused:
-            self.play.manual_pegs.move_on()
+        except Refused as refused:
+            self.play.manual_pegs.move_on([hole.place for hole in refused.alert.holes])
             raise
 
     def take_back(self, request: ReadRequest) -> Events:
@@ -393,7 +395,9 @@ class Controller:
     def step_manual_peg(self, by: int) -> None:
         play, symbols = self.play, self.play.match.terms.symbols
         choice = play.manual_pegs.step(symbols, by) if play.manual_pegs.cursor else None
-        self.say(tunes.numbered(symbols.index(choice) + 1) if choice else tunes.NOTHING)
+        # One of the two colours that a peg lies between may not be in play.
+        numbered = list(dict.fromkeys((*symbols, *self._settings.colours, EMPTY)))
+        self.say(tunes.numbered(numbered.index(choice) + 1) if choice else tunes.NOTHING)
 
     def take_lone_peg(self, request: ReadRequest) -> None:
         if self.play.manual_pegs.first_unchosen():

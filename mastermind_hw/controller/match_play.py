@@ -5,8 +5,9 @@ from random import Random
 
 from mastermind_hw.board.holes import CODE_ROW
 from mastermind_hw.board.pegs import Unclear
+from mastermind_hw.controller.manual_pegs import ManualPegs
 from mastermind_hw.controller.notices import Alert, Notice
-from mastermind_hw.controller.peg_state import ManualPegs, PegState
+from mastermind_hw.controller.peg_state import PegState
 from mastermind_hw.controller.row_checks import (
     NotYet,
     ReadRequest,
@@ -74,7 +75,7 @@ class MatchPlay:
     def _begin_turn(self, now: float) -> None:
         match = self.match
         self._since = now
-        self.manual_pegs = ManualPegs()
+        self.manual_pegs = ManualPegs(for_a_code=self.phase is Phase.CODE)
         self._wants_hint = self.asked_to_go_on = False
         self._reminded_at: float | None = None
         timed = self.phase is Phase.GUESS and not match.computer_breaks
@@ -89,7 +90,7 @@ class MatchPlay:
     def follow(self, now: float, sensing: bool) -> None:
         """Without `sensing`, no peg can be read, so the clock stands."""
         if self.live_row and sensing and not self.moving_code:
-            self.manual_pegs.follow(self._pegs.stuck(self.live_row, now))
+            self.manual_pegs.follow(self._pegs.stuck(self.live_row, now), self._wanted)
         if self.clock:
             row = self._pegs.settled(self.match.game.row) if self.guessing else ()
             blind = not row or Unclear.DEAD in row or Unclear.HIDDEN in row
@@ -115,9 +116,14 @@ class MatchPlay:
         assert place is not None
         self.manual_pegs.chosen[place] = accept_lone_peg(working, request, self.match.terms)
 
+    @property
+    def _wanted(self) -> Pegs | None:
+        """The computer Codebreaker's guess."""
+        suggestion = self.match.game.suggestion
+        return suggestion.guess if self.match.computer_breaks and suggestion else None
+
     def play_row(self, request: ReadRequest) -> Events:
-        game = self.match.game
-        wanted = game.suggestion.guess if self.match.computer_breaks and game.suggestion else None
+        game, wanted = self.match.game, self._wanted
         if self.match.computer_breaks and not wanted:
             raise NotYet if request.patient else Refused(Notice.THINKING)
         holes = read_row(self._pegs, game.row, request, self.manual_pegs.chosen)
@@ -247,6 +253,7 @@ class MatchPlay:
             asked_to_go_on=self.asked_to_go_on,
             reminded_at=self._reminded_at if self._reminded_at and self._waits_for_ok() else None,
             stuck=self.manual_pegs.stuck,
+            between=self.manual_pegs.between,
             manual_pegs=dict(chosen) if guessing else dict.fromkeys(chosen, ""),
             cursor=self.manual_pegs.cursor if guessing else self.manual_pegs.first_unchosen(),
             time_left=self.clock.left(now) if self.clock else None,

@@ -1,14 +1,23 @@
-"""The pegs on the board as the game counts rows: those that are sensed, and those given by hand."""
+"""The pegs on the board as the game counts rows, and which of their holes cannot be read."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from math import inf
+from typing import NamedTuple
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.layout import Layout
-from mastermind_hw.board.pegs import Seen, Unclear
+from mastermind_hw.board.pegs import Pair, Seen, Unclear
 from mastermind_hw.sensing.source import Sight
 
 STUCK_AFTER_S = 10.0
+
+
+class StuckHole(NamedTuple):
+    """A hole whose colour may be given by hand."""
+
+    version: int  # changes at any sign that the hole may hold another peg
+    between: Pair | None  # the two symbols that it may hold, if the source can tell
 
 
 class PegState:
@@ -23,17 +32,29 @@ class PegState:
         # A moving hole keeps what it last held, so that a passing hand starts and ends no notice.
         self._settled = dict(self._seen)
         self._unclear_since: dict[Hole, float] = {}  # counts MOVING too, as a peg may never settle
+        self._between: dict[Hole, Pair | None] = {}  # as last settled
+        self._versions: Counter[Hole] = Counter()
         self._moved_at: dict[int, float] = {}  # by physical row
         self.changes = 0  # counts every change of a settled hole
 
-    def look(self, now: float, seen: Mapping[Hole, Seen], doubted: Collection[Hole]) -> set[Hole]:
+    def look(
+        self, now: float, seen: Mapping[Hole, Seen], doubted: Collection[Hole], between: Mapping[Hole, Pair]
+    ) -> set[Hole]:
         """Returns the physical holes in which a peg has moved. A doubted hole is played as a dead one is."""
+        last_seen = self._seen
         self._seen = {**seen, **dict.fromkeys(doubted, Unclear.DEAD)} if doubted else seen
         moved = set()
         for hole, before in self._settled.items():
             held = self._seen[hole]
             if held == before and isinstance(held, str) and hole not in self._unclear_since:
                 continue  # as for most holes, nothing has happened
+            pair = between.get(hole) if held is Unclear.UNSURE else None
+            if held is Unclear.MOVING:
+                pair = self._between.get(hole)
+            # A peg at rest keeps its pair's order, so that noise cannot change what the next press chooses.
+            if held != last_seen[hole] or set(pair or ()) != set(self._between.get(hole) or ()):
+                self._between[hole] = pair
+                self._versions[hole] += 1
             if held is Unclear.HIDDEN:
                 self._unclear_since[hole] = inf  # its time begins once it is in view
             elif not isinstance(held, str):
@@ -75,55 +96,19 @@ class PegState:
     def moved_at(self, row: int) -> float:
         return self._moved_at.get(self.layout.physical_row(row), -inf)
 
-    def stuck(self, row: int, now: float) -> tuple[int, ...]:
-        """The places that are dead or concealed, or that have long not been read clearly."""
+    def stuck(self, row: int, now: float) -> dict[int, StuckHole]:
+        """By place: those that are dead, concealed or between two symbols, or have long been unclear."""
         if self._unclear_since.keys().isdisjoint(self._holes[row]):
-            return ()
-        return tuple(
-            hole.place
+            return {}
+        return {
+            hole.place: StuckHole(self._versions[hole], self._between.get(hole))
             for hole in self._holes[row]
             if self._settled[hole] in (Unclear.DEAD, Unclear.HIDDEN)
+            or self._between.get(hole)
             or now - self._unclear_since.get(hole, now) >= STUCK_AFTER_S
-        )
+        }
 
     def differing(self, row: int, pegs: tuple[str, ...]) -> list[Hole]:
         """The holes that clearly hold something else."""
         pairs = enumerate(zip(self.settled(row), pegs, strict=True), start=1)
         return [Hole(row, place) for place, (seen, peg) in pairs if isinstance(seen, str) and seen != peg]
-
-
-class ManualPegs:
-    """Colours given by hand for holes of the live row that cannot be read."""
-
-    def __init__(self) -> None:
-        self.chosen: dict[int, str] = {}  # by place
-        self.stuck: tuple[int, ...] = ()
-        self.cursor: int | None = None  # the place that the buttons act on
-        self._stepped = False
-
-    def follow(self, stuck: tuple[int, ...]) -> None:
-        """Drops the colour by hand of any hole that can be read again."""
-        if stuck != self.stuck:
-            self.stuck = stuck
-            self.chosen = {place: symbol for place, symbol in self.chosen.items() if place in stuck}
-            if self.cursor not in stuck:
-                self.cursor = self.first_unchosen() or next(iter(stuck), None)
-
-    def first_unchosen(self) -> int | None:
-        return next((place for place in self.stuck if place not in self.chosen), None)
-
-    def step(self, symbols: tuple[str, ...], by: int) -> str | None:
-        """Cycles the cursor's hole through the symbols, with no choice between the last and the first."""
-        assert self.cursor is not None
-        ring = (None, *symbols)
-        choice = ring[(ring.index(self.chosen.pop(self.cursor, None)) + by) % len(ring)]
-        if choice:
-            self.chosen[self.cursor] = choice
-        self._stepped = True
-        return choice
-
-    def move_on(self) -> None:
-        """After a refused `ok`, moves the cursor on if a colour was just chosen for its hole."""
-        if self._stepped and self.cursor:
-            self.cursor = self.stuck[(self.stuck.index(self.cursor) + 1) % len(self.stuck)]
-        self._stepped = False

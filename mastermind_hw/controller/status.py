@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from mastermind_hw.board.frame import Shield
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.pegs import Seen
+from mastermind_hw.board.pegs import Pair, Seen
 from mastermind_hw.controller.notices import Alert
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.rules.events import Winner
@@ -84,6 +84,7 @@ class Status(NamedTuple):
     short_cuts: tuple[ShortCut, ...] = ()  # those that can be taken just now
     answering_ok: bool = False  # `ok` is down, or its press waits for the pegs to be read
     stuck: tuple[int, ...] = ()  # places of the live row, or of the code, that cannot be read
+    between: Mapping[int, Pair] = MappingProxyType({})  # the two symbols on offer, for some of a guess's
     manual_pegs: Mapping[int, str] = MappingProxyType({})  # their colours by hand; blank for the code's
     cursor: int | None = None
     doubted: tuple[Hole, ...] = ()  # physical holes that are not believed

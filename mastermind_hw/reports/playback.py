@@ -14,9 +14,10 @@ from mastermind_hw.app.view import View
 from mastermind_hw.board.frame import Frame
 from mastermind_hw.board.holes import HOLE_COUNT, Hole
 from mastermind_hw.board.inputs import STEPS_A_SECOND, ButtonEdge, Floats, Inputs, Readings
-from mastermind_hw.board.pegs import Seen, Unclear, seen_from_text
+from mastermind_hw.board.pegs import Pair, Seen, Unclear, seen_from_text
 from mastermind_hw.controller.thinking import SolverAnswer, SolverQuestion
 from mastermind_hw.rules import events as ev
+from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
 from mastermind_hw.sensing.optical.source import OpticalSource
@@ -114,14 +115,19 @@ class _RecordedPegs(PegSource):
 
     def __init__(self, settings: Settings) -> None:
         self._pegs: dict[Hole, Seen] = dict.fromkeys(settings.layout.sensed_holes, Unclear.DEAD)
+        self._pairs: dict[Hole, Pair | None] = {}
+        self._symbols = {*settings.colours, EMPTY}
 
     def go_to(self, now: float, moment: Moment, inputs: Inputs) -> None:
         self._pegs |= {Hole.parse(name): seen_from_text(peg) for name, peg in moment.pegs.items()}
+        self._pairs |= {Hole.parse(name): moment.between.get(name) for name in moment.pegs}
 
     def see(self, now: float, inputs: Inputs) -> Sight:
         dead = inputs.readings.dead
         seen = {hole: Unclear.DEAD if dead[hole.slot] else peg for hole, peg in self._pegs.items()}
-        return Sight(seen, lambda hole: now, lambda hole: now)
+        # A report may have been edited, and the game has no tune for a colour that the console lacks.
+        between = {hole: pair for hole, pair in self._pairs.items() if pair and set(pair) <= self._symbols}
+        return Sight(seen, lambda hole: now, lambda hole: now, between=between)
 
 
 class _RecordedThinker(Thinker):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Protocol
 from mastermind_hw.board.frame import Scan
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Inputs
-from mastermind_hw.board.pegs import Doubt, Measurement, PegTask, Seen, Verdict, seen_as_text
+from mastermind_hw.board.pegs import Doubt, Measurement, Pair, PegTask, Seen, Verdict, seen_as_text
 from mastermind_hw.errors import BadInput
 
 Fields = dict[str, Any]  # of one line of a recording
@@ -27,7 +27,7 @@ class Sight(NamedTuple):
     dazzled: Callable[[], Collection[Hole]] = tuple  # the holes that get too much light
     measurements: Callable[[], Mapping[Hole, Measurement]] = dict
     # Unsure holes that hold one of two symbols, the likelier first.
-    between: Mapping[Hole, tuple[str, str]] = {}
+    between: Mapping[Hole, Pair] = {}
 
 
 class Attention(NamedTuple):
@@ -110,7 +110,7 @@ class PegsTrace:
 
     def __init__(self, newest: Callable[[], Sight]) -> None:
         self._newest = newest
-        self._written: Mapping[Hole, Seen] = {}
+        self._written: Mapping[Hole, tuple[Seen, Pair | None]] = {}
 
     def beginning(self) -> Fields:
         return {}
@@ -124,8 +124,11 @@ class PegsTrace:
         return [(now, changes)] if changes or has_news or pressing else []
 
     def _changes(self) -> Fields:
-        written, self._written = self._written, self._newest().seen
-        pegs = {
-            str(hole): seen_as_text(seen) for hole, seen in self._written.items() if seen != written.get(hole)
+        sight, written = self._newest(), self._written
+        self._written = {hole: (seen, sight.between.get(hole)) for hole, seen in sight.seen.items()}
+        changed = [hole for hole, held in self._written.items() if held != written.get(hole)]
+        fields = {
+            "pegs": {str(hole): seen_as_text(sight.seen[hole]) for hole in changed},
+            "between": {str(hole): sight.between[hole] for hole in changed if hole in sight.between},
         }
-        return {"pegs": pegs} if pegs else {}
+        return {name: holes for name, holes in fields.items() if holes}

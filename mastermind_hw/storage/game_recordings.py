@@ -35,6 +35,7 @@ _Slot = Annotated[int, Field(ge=0, lt=HOLE_COUNT)]
 _Holes = Annotated[str, Field(pattern="^[0-9a-f]{1,17}$")]  # a bit for each slot
 _HoleName = Annotated[str, Field(pattern=r"^(code|[1-9]|1[0-2])\.[1-5]$")]
 _SeenText = Annotated[str, Field(pattern=r"^([^?].{0,99}|\?(moving|unsure|dead))$")]
+_Symbol = Annotated[str, Field(pattern=r"^[^?].{0,99}$")]
 _Event = Annotated[Event, BeforeValidator(event_from), PlainSerializer(fields_of)]
 
 
@@ -107,6 +108,7 @@ class Moment(_Strict):
     counts: list[tuple[_Slot, _Count, _Count, _Count, _Count]] = []
     changes: tuple[_Holes, list[_Count]] | None = None  # in the state folder, in place of `counts`
     pegs: dict[_HoleName, _SeenText] = {}  # those that changed, from a source that has no counts
+    between: dict[_HoleName, tuple[_Symbol, _Symbol]] = {}  # for those of `pegs` that lie between two
     edges: list[tuple[Button, bool, _Steps]] = []
     dead: _Holes | None = None
     saturation: _Count | None = None

@@ -2,7 +2,7 @@
 
 from mastermind_hw.board.holes import CODE_ROW, Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.board.pegs import Unclear
+from mastermind_hw.board.pegs import Pair, Unclear
 from mastermind_hw.controller.messages.results import game_result, match_result, points_earned
 from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.controller.status import PublicMatch, Status
@@ -94,7 +94,13 @@ def _guess_wanted(match: PublicMatch) -> Message | None:
 def _by_hand(status: Status, holes: tuple[Hole, ...]) -> Message:
     if any(status.live[hole.place - 1] is Unclear.HIDDEN for hole in holes):
         return Message("row.not-seen-empty", holes=holes)
+    if pair := status.between.get(holes[0].place):
+        return _which_of_two(holes[0], pair)
     return Message("row.cannot-read", holes=holes)
+
+
+def _which_of_two(hole: Hole, pair: Pair) -> Message:
+    return Message("row.which-of-two", holes=(hole,), first=pair[0], second=pair[1])
 
 
 def _lend_a_hole(status: Status) -> Message:
@@ -119,7 +125,7 @@ def notice_messages(status: Status, alert: Alert) -> Messages:
         case Notice.SENSOR_FAULT:
             return (usual, _lend_a_hole(status) if status.phase is Phase.CODE else Message("row.choose"))
         case Notice.UNSURE:
-            return (usual, _how_to_be_clearer(status))
+            return (usual, _how_to_be_clearer(status, holes))
         case Notice.NOT_THE_GUESS if match and match.game.suggestion:
             return (Message(usual.id, holes=holes, guess=match.game.suggestion.guess),)
         case Notice.NOTHING_TO_TAKE_BACK:
@@ -131,13 +137,12 @@ def notice_messages(status: Status, alert: Alert) -> Messages:
     return (usual,)
 
 
-def _how_to_be_clearer(status: Status) -> Message:
+def _how_to_be_clearer(status: Status, holes: tuple[Hole, ...]) -> Message:
     if status.dazzled:
         return Message("unsure.shade")
-    if status.match and status.match.terms.rules == "two" and status.code_row != CODE_ROW:
-        # After a restart over a row of pegs, one sensed row has too few empty holes to know the light by.
-        return Message("unsure.push-or-relay")
-    return Message("unsure.push")
+    if status.cursor in status.between and any(hole.place in status.between for hole in holes):
+        return _which_of_two(Hole(holes[0].row, status.cursor), status.between[status.cursor])
+    return Message("unsure.reseat", holes=holes)
 
 
 def _why_not_taken_back(status: Status) -> Message | None:
