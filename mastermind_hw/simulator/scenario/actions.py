@@ -15,7 +15,7 @@ from mastermind_hw.settings.files import load_settings, parse_settings
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.faults import FAULTS, NOTICED_SOON_S, Fault
 from mastermind_hw.simulator.hands import WORN_OPENING_S
-from mastermind_hw.simulator.physics.hole_light import Peg
+from mastermind_hw.simulator.physics.hole_light import UNPLUGGED_S, Peg
 from mastermind_hw.simulator.physics.recorded_pegs import RecordedPegs
 from mastermind_hw.simulator.scenario import arguments
 from mastermind_hw.simulator.scenario.comparisons import Comparison, check_field, read_comparisons
@@ -269,7 +269,7 @@ class Hands:
     def _changed(self, watch: float = 0.0) -> None:
         self.stirred(watch)
         if self.world.holes.silent != self.world.holes.dead:  # cables are being moved, which takes a moment
-            self.wait(AFTER_AN_ACTION)
+            self.wait(UNPLUGGED_S + AFTER_AN_ACTION / 2)
         self.wait(AFTER_AN_ACTION)
 
     def _open_briefly(self, buttons: Sequence[Button]) -> None:
@@ -293,8 +293,7 @@ def cause(fault: Fault, hands: Hands, *given: object) -> None:
     settings = hands.console.settings
     physical = [_physical(each, settings) if isinstance(each, Hole) else each for each in given]
     fault.change(hands.console.hands, *physical)
-    hands.stirred(fault.noticed_within)
-    hands.wait(AFTER_AN_ACTION)
+    hands._changed(fault.noticed_within)
 
 
 def _physical(hole: Hole, settings: Settings) -> Hole:

@@ -16,6 +16,7 @@ from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import build_rig
 
 STARTER = Settings(sensors={"rows": (1,) * 12})
+FIVE_SENSORS = Settings(sensors={"rows": (1,) * 12, "code": "row"})
 
 
 def world_of(settings=None, seed=0, placing=CAREFUL, surfaces=()):

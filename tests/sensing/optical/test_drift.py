@@ -8,7 +8,9 @@ from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
-from tests.sensing.optical.bench import STARTER, Bench
+from mastermind_hw.testing import Hands
+from tests.sensing.optical.bench import FIVE_SENSORS, STARTER, Bench
+from tests.sensing.optical.test_trust import with_a_grey_backdrop
 
 
 def lay(bench, colours):
@@ -95,14 +97,31 @@ def test_a_long_series_of_loose_pegs_drags_nothing(settings):
     assert [bench.seen(hole) for hole in row] == [EMPTY, "green", Unclear.UNSURE, Unclear.UNSURE]
 
 
-def test_a_hole_that_drifts_beyond_its_bound_is_unsure():
-    bench = Bench.ready()
-    one_hole = np.ones((65, 1))
-    one_hole[0] = 0.994
-    for _ in range(25):
-        relight(bench, gain=one_hole)
-        bench.run(5)
-    assert bench.sight.seen[:2] == (Unclear.UNSURE, EMPTY)
+@pytest.mark.parametrize("make", [Hands.at_console, with_a_grey_backdrop], ids=["tinted", "grey"])
+@pytest.mark.parametrize("lamps", [["1.1"], ["1.1", "1.2", "1.3", "1.4", "1.5"]], ids=["one", "all"])
+def test_a_lamp_that_loses_a_hundredth_a_day_is_followed_and_at_last_named(make, lamps):
+    with make(FIVE_SENSORS) as hands:
+        named_at = None
+        for share in np.arange(99, 29, -1) / 100:
+            for hole in lamps:
+                hands.console.hands.dim(Hole.parse(hole), share)
+            hands.stirred(0)
+            hands.wait("24h")
+            hands.wait(11)
+            if round(100 * share) % 7 == 0:
+                hands.power_cut()
+            if hands.show()["doubted"]:
+                named_at = share
+                break
+            assert set(hands.console.loop.view.board.seen.values()) == {EMPTY}, share
+            if share == 0.8:
+                hands.start(rules="two", games=1)
+                hands.lock("blue red - white blue")
+                hands.guess("blue red - white blue")
+                hands.expect(keys=[[5, 0]])
+                hands.clear()
+        assert named_at < 0.76
+        assert {doubt.symptom for doubt in hands.console.loop.view.board.doubts} == {"dim"}
 
 
 def test_blinking_key_leds_unsettle_nothing():

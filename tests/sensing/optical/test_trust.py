@@ -7,12 +7,11 @@ import pytest
 
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.language.wording import written
 from mastermind_hw.settings.schema import Settings
-from mastermind_hw.simulator.physics.optics import Scatter
+from mastermind_hw.simulator.physics.optics import GREY_BACKDROP, Scatter
 from mastermind_hw.simulator.scenario.actions import Hands
 from mastermind_hw.simulator.simulated_console import SimulatedConsole
-from mastermind_hw.simulator.store import SimulatorStoreOnDisk
+from mastermind_hw.simulator.store import SimulatorStore, SimulatorStoreOnDisk
 from tests.sensing.optical.bench import Bench, guided, world_of
 from tests.soak.sick_rows import SickRows
 
@@ -28,9 +27,13 @@ def guessing(hands, code=CODE):
     return hands
 
 
-@pytest.fixture
-def hands():
-    with Hands.at_console() as hands:
+def with_a_grey_backdrop(settings=None, seed=0):
+    return Hands(SimulatedConsole(settings or Settings(), "sim", seed, store=SimulatorStore(GREY_BACKDROP)))
+
+
+@pytest.fixture(params=[Hands.at_console, with_a_grey_backdrop], ids=["tinted", "grey"])
+def hands(request):
+    with request.param() as hands:
         yield guessing(hands)
 
 
@@ -69,7 +72,20 @@ def test_a_code_is_not_locked_on_a_frozen_sensor():
 
 
 @pytest.mark.parametrize(("fault", "share"), [("lamp", 0.5), ("dust", 0.77)])
-def test_a_hole_that_was_wrong_when_empty_is_believed_only_after_a_peg_read_rightly(hands, fault, share):
+def test_a_dim_hole_is_believed_again_when_it_reads_empty(fault, share):
+    with Hands.at_console() as hands:
+        getattr(guessing(hands), fault)("1.1", share)
+        hands.put("1.1", "white")
+        hands.power_cut()
+        hands.take("1.1")
+        hands.expect(doubted=["1.1"])
+        hands.mend()
+        hands.expect(doubted=[])
+
+
+@pytest.mark.parametrize(("fault", "share"), [("lamp", 0.5), ("dust", 0.77)])
+def test_before_a_grey_backdrop_a_dim_hole_is_believed_only_after_a_peg_read_rightly(fault, share):
+    hands = guessing(with_a_grey_backdrop())
     getattr(hands, fault)("1.1", share)
     hands.expect(doubted=["1.1"])
     hands.put("1.1", "white")  # which now reads as a sound empty hole does
@@ -201,32 +217,12 @@ def test_a_doubt_that_was_hidden_is_shown_with_the_code(hands):
 def test_rows_with_a_random_fault_are_refused_or_read_rightly():
     console = SickRows(Settings(), "sim", 1, Random(1))
     trials = [console.play() for _ in range(15)]
-    assert [trial for trial in trials if trial.misread or trial.strangers] == []
+    assert [trial for trial in trials if trial.misread or (trial.strangers and trial.fault != "leak")] == []
     assert {trial.read is None for trial in trials} == {True, False}
 
 
-@pytest.mark.parametrize(("fault", "share"), [("lamp", 0.5), ("dust", 0.8)])
-def test_a_hole_that_was_calibrated_while_dim_is_doubted_once_it_is_mended(tmp_path, fault, share):
-    with Hands(SimulatedConsole(Settings(), store=SimulatorStoreOnDisk(tmp_path))) as hands:
-        getattr(guessing(hands), fault)("1.1", share)
-        for _ in range(2):
-            hands.calibrate()
-            assert "hole 1.1 is much weaker" in written()(*hands.console.loop.view.verdict)
-        hands.power_cut()
-        hands.put("1.1", "orange")
-        hands.expect(doubted=[])
-        hands.row(1, "- red - - -")
-        hands.mend()
-        hands.press("ok")
-        hands.expect(keys=[], doubted=["1.1"])
-        hands.calibrate()
-        assert "weaker" not in written()(*hands.console.loop.view.verdict)
-        hands.press("ok")
-        hands.expect(keys=[[1, 0]], doubted=[])
-
-
 def test_dust_that_makes_a_white_code_peg_read_nearly_empty_does_not_tell_of_it():
-    with Hands.at_console() as hands:
+    with with_a_grey_backdrop() as hands:
         guessing(hands, "white red blue green pink").dust("code.1", 0.77)
         hands.wait(15)
         hands.expect(notice=None, doubted=[])

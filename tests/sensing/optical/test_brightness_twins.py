@@ -1,0 +1,75 @@
+"""Lamps that fail or are mended, where that can make one symbol read as another."""
+
+import pytest
+
+from mastermind_hw.board.holes import Hole
+from mastermind_hw.testing import Hands, run_text
+from tests.sensing.optical.bench import FIVE_SENSORS, STARTER
+from tests.sensing.optical.test_trust import with_a_grey_backdrop
+
+MAKERS = {
+    "tinted": lambda settings, seed: Hands.at_console(settings, seed=seed),
+    "grey": with_a_grey_backdrop,
+}
+each_backdrop = pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+CODE = "white red blue green white"
+
+
+def is_right_or_refused(hands, keys):
+    hands.press("ok")
+    state = hands.show()
+    return state["keys"] == [keys] or (state["keys"] == [] and state["holes"] == ["1.1"])
+
+
+@each_backdrop
+@pytest.mark.parametrize(("seed", "share"), enumerate([0.36, 0.42, 0.48, 0.5, 0.52]))
+def test_a_seated_white_peg_whose_lamp_fails_is_not_an_empty_hole(make, seed, share):
+    with make(FIVE_SENSORS, seed) as hands:
+        run_text(hands, f"start rules=two\nlock {CODE}\nrow 1 {CODE}")
+        hands.lamp("1.1", share)
+        if seed % 2:
+            hands.power_cut()
+        assert is_right_or_refused(hands, [5, 0])
+
+
+@each_backdrop
+@pytest.mark.parametrize("former", ["", "forget calibration\npower-cut"], ids=["again", "first"])
+@pytest.mark.parametrize("mended", ["while on", "while off"])
+def test_an_empty_hole_that_was_calibrated_dim_and_is_mended_is_not_a_white_peg(make, former, mended):
+    with make(STARTER, 0) as hands:
+        run_text(hands, f"lamp 1.1 50%\n{former}\ncalibrate")
+        hands.mend() if mended == "while on" else hands.console.hands.mend()
+        run_text(hands, "power-cut\nstart rules=two\nlock white red red red red\nput 1.1 red\ntake 1.1")
+        hands.row(1, "- blue blue blue blue")
+        assert is_right_or_refused(hands, [0, 0])
+
+
+def test_black_and_white_pegs_are_told_apart_only_under_a_lamp_that_has_not_changed():
+    settings = FIVE_SENSORS.model_copy(update={"colours": ("red", "green", "blue", "white", "black")})
+    with Hands.at_console(settings) as hands:
+        hands.world.holes.optics.surfaces["black"] = (0.18, 0.18, 0.18)
+        run_text(hands, f"calibrate\nstart\nlock {CODE}\nguess black red red red black\nexpect keys=[[1,0]]")
+        run_text(hands, f"clear\nrow 2 {CODE}\nlamp 1.1 18%\npress ok")
+        hands.expect(row=2, holes=["2.1"])
+
+
+def test_game_one_asks_nothing_more_before_a_grey_backdrop():
+    with with_a_grey_backdrop(FIVE_SENSORS) as hands:
+        run_text(hands, "start\nlock red red red red blue")
+        for _ in range(8):
+            run_text(hands, "clear\nguess white white white white white")
+        hands.expect(row=9)
+
+
+def test_before_a_grey_backdrop_a_white_peg_in_question_is_offered_and_can_be_reseated():
+    with with_a_grey_backdrop(FIVE_SENSORS) as hands:
+        run_text(hands, "start rules=two\nlock red red red red blue")
+        asked = 0
+        for _ in range(30):
+            hands.put("1.1", "white")
+            sight = hands.console.loop._source.sight
+            assert sight.seen[Hole(1, 1)] == "white" or sight.between == {Hole(1, 1): ("white", "-")}
+            asked += bool(sight.between)
+            hands.take("1.1")
+            assert hands.console.loop._source.sight.seen[Hole(1, 1)] == "-"
+        assert 0 < asked < 15
