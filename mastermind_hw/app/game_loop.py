@@ -142,7 +142,7 @@ class GameLoop(Activity):
         """Puts the controller's events on disk, and does what it asks of the system."""
         controller = self._controller
         if (question := controller.question) and (answer := self._dependencies.thinker.answer(question)):
-            controller.hear(answer)
+            controller.take_solver_answer(answer)
         events = controller.take_events()
         self._events = [public_event(event) for event in events]
         if events:
@@ -156,7 +156,7 @@ class GameLoop(Activity):
                 try:
                     self._guide = self._guide or self._new_guide(now)
                 except BadInput:  # this source of pegs has no calibration
-                    controller.say(tunes.NOTHING)
+                    controller.play_tune(tunes.NOTHING)
             elif self._dependencies.power_off:
                 self._dependencies.power_off()
 

@@ -77,7 +77,10 @@ def open_console(
             console.closing.enter_context(logging_to(folder))
         if not game:
             _close_on_signals(console.closing)
-            if _secret_on_board(folder, console, simulation) and gives_up_match():
+            # A simulated console's match has a secret even while a model without its pegs stands in for it.
+            is_stored = console.simulated and simulation.keeps_state
+            stored = code_guard.secret_in(folder, console.settings) if is_stored else None
+            if (stored or _secret_on_board(folder, console, simulation)) and gives_up_match():
                 code_guard.give_up_match(folder)
             if secret := _secret_on_board(folder, console, simulation):
                 console.secret = secret

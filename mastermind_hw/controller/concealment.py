@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.layout import Layout
 from mastermind_hw.board.pegs import Doubt, Measurement, Seen, Symptom, Unclear
+from mastermind_hw.controller.notices import Alert, Notice
 from mastermind_hw.rules import events as ev
 from mastermind_hw.rules.match import IN_PLAY, Match, Phase
 from mastermind_hw.rules.terms import EMPTY, Pegs
@@ -88,9 +89,23 @@ def concealed_from_commands(match: Match | None, layout: Layout) -> frozenset[Ho
     return concealment.holes if concealment.has_secret else None
 
 
-def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
-    hidden = {hole: Unclear.HIDDEN for hole in concealment.holes if seen[hole] is not Unclear.DEAD}
+def hide(seen: SeenHoles, holes: Collection[Hole]) -> SeenHoles:
+    """A sensor that does not answer still shows, as that does not depend on its peg."""
+    hidden = {hole: Unclear.HIDDEN for hole in holes if seen[hole] is not Unclear.DEAD}
     return {**seen, **hidden} if hidden else seen
+
+
+def public_seen(seen: SeenHoles, concealment: Concealment) -> SeenHoles:
+    return hide(seen, concealment.holes)
+
+
+def describes_the_code(refusal: Alert | None) -> bool:
+    """Whether this refusal of a lock is for the Codemaker alone, where players sit apart.
+
+    `empty-hole` tells nothing: it is raised only under rules where no code has an empty hole.
+    """
+    telling = (Notice.ALL_EMPTY, Notice.UNSURE, Notice.NOT_IN_PLAY, Notice.ONE_PEG_ONLY)
+    return refusal is not None and refusal.notice in telling
 
 
 def is_code_dazzled(sight: Sight, concealment: Concealment) -> bool:

@@ -223,7 +223,7 @@ class Controller:
         if gesture.began < self._row_ended_at and gesture.name not in _WHILE_PAUSED:
             # Its row has ended since the button went down. Obeyed now, a hold for a hint would void the game.
             if self.now >= self._feedback.sound.ends:
-                self.say(tunes.NOTHING)
+                self.play_tune(tunes.NOTHING)
             return
         request = ReadRequest(
             gesture.began, patient=self.now < gesture.at + PATIENCE - 1e-6, insists=gesture.held
@@ -233,7 +233,7 @@ class Controller:
             "press ok" if gesture.name == "hold ok" else gesture.name
         )
         if not action:
-            self.say(tunes.NOTHING)  # even a button with no job is heard
+            self.play_tune(tunes.NOTHING)  # even a button with no job is heard
             return
         try:
             if (
@@ -288,7 +288,7 @@ class Controller:
         elif mark := clock.mark_passed(self.now):
             self._record([ev.ClockNoted(mark)])
             if mark == WARNING:
-                self.say(tunes.TIME_IS_SHORT)
+                self.play_tune(tunes.TIME_IS_SHORT)
 
     def _record(self, events: Sequence[ev.Event], at: float | None = None) -> None:
         if not events:
@@ -308,7 +308,7 @@ class Controller:
             self._shield.hear(event, self.play.match, self.now)
             self._feedback.hear(event, self.play.match, self.now)
         self._events += events
-        self.say(tunes.of_events(events, self.play.match))
+        self.play_tune(tunes.of_events(events, self.play.match))
         self._newest = self.play.match
         if self.play.match.closed:
             self._play = None
@@ -352,7 +352,7 @@ class Controller:
 
     def choose_preset(self, index: int) -> None:
         self._preset, self._touched = index, self.now
-        self.say(tunes.numbered(self._preset + 1))
+        self.play_tune(tunes.numbered(self._preset + 1))
 
     def change_settings(self, settings: Settings) -> None:
         if settings.first_preset != self._settings.first_preset:
@@ -362,7 +362,7 @@ class Controller:
     def ask_to_power_off(self) -> None:
         self._request(SystemRequest.POWER_OFF)
         self._feedback.overlay = Overlay("farewell", self.now)
-        self.say(tunes.FAREWELL)
+        self.play_tune(tunes.FAREWELL)
 
     def ask_to_calibrate(self) -> None:
         if self._conditions.calibrated:
@@ -393,19 +393,19 @@ class Controller:
     def step_manual_peg(self, by: int) -> None:
         play, symbols = self.play, self.play.match.terms.symbols
         choice = play.manual_pegs.step(symbols, by) if play.manual_pegs.cursor else None
-        self.say(tunes.numbered(symbols.index(choice) + 1) if choice else tunes.NOTHING)
+        self.play_tune(tunes.numbered(symbols.index(choice) + 1) if choice else tunes.NOTHING)
 
     def take_lone_peg(self, request: ReadRequest) -> None:
         if self.play.manual_pegs.first_unchosen():
             self.play.take_lone_peg(request)
-            self.say(tunes.TAKEN)
+            self.play_tune(tunes.TAKEN)
         else:
             self.show("score")
 
     def drop_lone_pegs(self, request: ReadRequest) -> None:
         if self.play.manual_pegs.chosen:
             self.play.manual_pegs.chosen.clear()
-            self.say(tunes.NOTHING)
+            self.play_tune(tunes.NOTHING)
         else:
             self.show("score")
 
@@ -417,7 +417,7 @@ class Controller:
     def void_game(self, request: ReadRequest) -> None:
         """Voids the game on release: it cannot be undone, and a held button may just be stuck."""
         self._voids_on_release = not self.play.match.game.voided
-        self.say(tunes.TAKEN if self._voids_on_release else tunes.NOTHING)
+        self.play_tune(tunes.TAKEN if self._voids_on_release else tunes.NOTHING)
 
     def _void_once_released(self) -> None:
         conditions = self._conditions
@@ -431,12 +431,12 @@ class Controller:
             self._voids_on_release = False
             self._record([ev.GameVoided()])
 
-    def say(self, tune: Tune) -> None:
+    def play_tune(self, tune: Tune) -> None:
         self._feedback.play(tune, self.now)
 
     def show(self, what: OverlayKind) -> None:
         self._feedback.overlay = Overlay(what, self.now)
-        self.say(tunes.TAKEN)
+        self.play_tune(tunes.TAKEN)
 
     def refuse(self, alert: Alert) -> None:
         self._feedback.refuse(alert, self.now)
@@ -445,9 +445,9 @@ class Controller:
     def question(self) -> SolverQuestion | None:
         return self._play.question if self._play else None
 
-    def hear(self, answer: SolverAnswer) -> None:
+    def take_solver_answer(self, answer: SolverAnswer) -> None:
         if self._play:
-            self._record(self._play.hear(answer))
+            self._record(self._play.take_solver_answer(answer))
             if not answer.suggestion and self.phase is Phase.REVEAL:
                 self._row_ended_at = self.now
 
@@ -536,7 +536,7 @@ class Controller:
                 remarks.append(Alert(Notice.NOT_CALIBRATED))
             if play.moving_code:
                 remarks.append(Alert(Notice.MOVE_THE_CODE))
-            if play.phase is Phase.REVEAL and play.open.wrong_row:
+            if play.phase is Phase.REVEAL and play.public_match.wrong_row:
                 remarks.append(Alert(Notice.WRONG_INFORMATION))
             if conditions.shield_lifted and self._shield.should_be_down(play.phase, self.now):
                 remarks.append(Alert(Notice.SHIELD_LIFTED))

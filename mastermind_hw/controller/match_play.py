@@ -50,7 +50,7 @@ class MatchPlay:
             self._begin_turn(now)
 
     def _take(self, match: Match) -> None:
-        self.match, self.phase, self.open = match, match.phase, PublicMatch.of(match)
+        self.match, self.phase, self.public_match = match, match.phase, PublicMatch.of(match)
         self.fits = match.terms.board == self._pegs.board or self.phase is Phase.MATCH_OVER
         self.moving_code = (
             self._layout.code_in_row and self.phase is Phase.GUESS and match.code_is_where_it_was_laid
@@ -212,7 +212,7 @@ class MatchPlay:
             return question_for(match, hint=not match.computer_breaks)
         return None
 
-    def hear(self, answer: SolverAnswer) -> Events:
+    def take_solver_answer(self, answer: SolverAnswer) -> Events:
         # A game cannot end within a pause: the shield would open on players who have stepped away.
         if answer.question != self.question or (self.match.paused and not answer.suggestion):
             return []
@@ -241,7 +241,7 @@ class MatchPlay:
         guessing, chosen = self.guessing, self.manual_pegs.chosen
         return status._replace(
             since=self._since,
-            match=self.open,
+            match=self.public_match,
             live=self._pegs.settled(self.match.game.row) if guessing else (),
             moving_code=self.moving_code,
             asked_to_go_on=self.asked_to_go_on,
@@ -258,6 +258,6 @@ class MatchPlay:
         if self._layout.code_in_row:
             return False  # no sensor is there to tell
         seen = self._pegs.seen(CODE_ROW)  # a part of the revealed code could be the next secret code
-        return (set(seen) == {EMPTY} or seen == self.open.game.code) and all(
+        return (set(seen) == {EMPTY} or seen == self.public_match.game.code) and all(
             self._pegs.read_since(CODE_ROW, since)
         )

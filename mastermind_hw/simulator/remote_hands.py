@@ -96,7 +96,7 @@ class RemoteHands:
         hole = Hole.parse(name, settings.board.size)
         if hole not in settings.sensors.fitted_holes:
             rows = ", ".join("code" if row == CODE_ROW else str(row) for row in settings.sensors.fitted_rows)
-            raise BadInput(f"Hole {hole} has no sensor on this console", f"The sensed rows are: {rows}.")
+            raise BadInput(written().of("refused.no-sensor", hole=str(hole), rows=rows))
         return hole
 
     def push(self, how: str, buttons: Sequence[Button], who: Hashable) -> None:
@@ -147,7 +147,7 @@ class RemoteHands:
 
     def _obey(self) -> None:
         if not self._view.task:
-            raise BadInput("No calibration is under way", "Start one first.")
+            raise BadInput(written().of("refused.not-calibrating"))
         self._obeying = True
 
     def _stop_obeying(self) -> None:

@@ -7,13 +7,9 @@ from mastermind_hw.app.page_hands import PageHands, Table
 from mastermind_hw.app.presenter import Presenter
 from mastermind_hw.app.view import Utterance, View
 from mastermind_hw.board.inputs import Button
-from mastermind_hw.controller.notices import Notice
+from mastermind_hw.controller.concealment import describes_the_code
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.settings.schema import Settings
-
-# These refusals of a lock tell something about the code, so only the setter's page gets them.
-# `empty-hole` tells nothing: it is raised only under rules where no code has an empty hole.
-_FOR_THE_SETTER = (Notice.ALL_EMPTY, Notice.UNSURE, Notice.NOT_IN_PLAY, Notice.ONE_PEG_ONLY)
 
 
 class Snapshot(NamedTuple):
@@ -48,7 +44,7 @@ class Audience:
         """Call at every step."""
         setter, table, status = self._hands.setter, self._hands.table(None), view.status
         is_setting = setter is not None and status.phase is Phase.CODE
-        is_private = is_setting and status.alert is not None and status.alert.notice in _FOR_THE_SETTER
+        is_private = is_setting and describes_the_code(status.alert)
         if view.said != self._heard and not is_private:
             self._said = view.said
         self._heard = view.said

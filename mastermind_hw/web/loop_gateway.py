@@ -78,7 +78,7 @@ class LoopGateway:
     def _choose(self, preset: int) -> None:
         loop, count = self._running(), len(self.settings.presets)
         if loop.view.status.phase is not Phase.MENU or preset > count:
-            raise BadInput(f"A preset can be chosen only in the menu, from 1 to {count}.")
+            raise BadInput(written().of("refused.no-such-preset", last=count))
         loop.choose_preset(preset - 1)
 
     def _move(
@@ -132,7 +132,7 @@ class LoopGateway:
         if isinstance(request, requests.PreferRequest):
             return partial(self._console.prefer, request.changes)
         if not self.hands:
-            raise BadInput("This is a real console", "Use its own pegs and buttons.")
+            raise BadInput(written().of("refused.real-console"))
         if isinstance(request, requests.ChooseRequest):
             return partial(self._choose, request.preset)
         if not isinstance(request, requests.ActionRequest):

@@ -56,7 +56,6 @@ class StateMessage(TypedDict):
 
     type: Literal["state"]
     time_left: int | None
-    around_offer: tuple[str, str] | None
     clock_runs: bool
     terms: Mapping[str, object] | None
     pegs: list[Sequence[str]]

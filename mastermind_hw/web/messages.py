@@ -6,12 +6,11 @@ from math import ceil
 from typing import cast
 
 from mastermind_hw.app.page_hands import PageHands
-from mastermind_hw.app.view import View
 from mastermind_hw.board.frame import Leds, Shield
 from mastermind_hw.board.holes import CODE_ROW, Hole, slots_of
-from mastermind_hw.board.pegs import PegTask, Unclear, seen_as_text
+from mastermind_hw.board.pegs import PegTask, seen_as_text
+from mastermind_hw.controller.concealment import hide
 from mastermind_hw.controller.gestures import HOLD
-from mastermind_hw.controller.messages.prompts import instruction
 from mastermind_hw.controller.short_cuts import ShortCut
 from mastermind_hw.language.wording import written
 from mastermind_hw.rules.board_size import BoardSize
@@ -79,7 +78,6 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
         "type": "state",
         # Whole seconds, so that a running clock is not twenty messages a second.
         "time_left": None if status.time_left is None else ceil(status.time_left),
-        "around_offer": _around_offer(view, settings),
         "clock_runs": status.clock_runs,
         "terms": asdict(status.match.terms) if status.match else None,
         "pegs": pegs,
@@ -122,24 +120,17 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
 
 def readings(snapshot: Snapshot, settings: Settings) -> ReadingsMessage:
     board, table = snapshot.view.board, snapshot.table
-    measured = board.measurements() if not table or table.gives_readings else {}
+    shown, measured = board.seen, board.measurements()
+    if table and not table.gives_readings:
+        shown, measured = hide(shown, settings.layout.code_holes), {}
+    if snapshot.setter == "another":
+        shown = hide(shown, shown.keys())
     holes: dict[str, HoleReading] = {}
-    for hole, seen in board.seen.items():
-        is_hidden = table and not table.gives_readings and hole in settings.layout.code_holes
-        if (is_hidden or snapshot.setter == "another") and seen is not Unclear.DEAD:
-            seen = Unclear.HIDDEN
+    for hole, seen in shown.items():
         figures = measured.get(hole)
         counts, sureness = (figures.counts, figures.sureness) if figures else (None, None)
         holes[str(hole)] = {"seen": seen_as_text(seen), "counts": counts, "sureness": sureness}
     return {"type": "readings", "holes": holes}
-
-
-def _around_offer(view: View, settings: Settings) -> tuple[str, str] | None:
-    """The sentence before and after its offer of a preset, where a page may put the offer of its form."""
-    if view.status.phase is not Phase.MENU or not view.status.calibrated:
-        return None
-    before, offer, after = view.sentence.partition(written()(*instruction(view.status, settings)))
-    return (before, after) if offer else None
 
 
 def _own_colour(name: str, settings: Settings) -> str | None:

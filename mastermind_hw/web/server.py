@@ -140,7 +140,5 @@ class PageServer:
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         if not self._token:
-            raise web.HTTPNotFound(
-                text="The page is not open to the network, so there is no link to share.\n"
-            )
+            raise web.HTTPNotFound(text=written().of("refused.no-link") + "\n")
         return web.Response(body=qr_as_svg(self.link), content_type="image/svg+xml")

@@ -245,3 +245,14 @@ def test_columns_serves_both_files_or_one_each(classify):
     assert classify("x,400,650,900\n", "--columns label,r,g,b", header="").stdout == "blue\n"
     assert classify("900,650,400\n", "--columns label,r,g,b --columns b,g,r", header="").stdout == "blue\n"
     assert "by its own header" in classify("x,400,650,900\n", "--columns label,b,g,r").stderr
+
+
+@pytest.mark.parametrize(("flags", "phase"), [("", "guess"), ("--give-up-match", "menu")])
+def test_calibrate_on_the_simulated_board_gives_a_match_up_only_when_told_to(run, tmp_path, flags, phase):
+    options = f"--state-dir {tmp_path / 'state'} --backend sim"
+    (tmp_path / "console.toml").write_text(f"[sensors]\nrows = {[1] * 12}")
+    (tmp_path / "leave.scenario").write_text("start\nlock red red blue green white\nhold red+white")
+    (tmp_path / "return.scenario").write_text(f"hold ok+red\nexpect phase={phase}")
+    for line in ("simulate leave.scenario", f"calibrate {flags}", "simulate return.scenario"):
+        done = run(f"{line} {options}")
+        assert done.exit_code == 0, done.output

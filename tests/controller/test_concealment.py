@@ -141,3 +141,20 @@ def test_taking_the_lock_back_under_glare_does_not_name_the_white_pegs():
             return sentence
 
     assert refusal("blue white blue blue white") == refusal("white blue blue blue blue")
+
+
+def test_a_row_that_is_emptied_peg_by_peg_is_asked_to_be_empty_at_once():
+    start = "start players=computer,human roles=fixed"
+    with Hands.at_console(CONFIGS["five-sensors"]) as hands:
+        run_text(hands, f"{start}\nguess red red red red red\nhold red+white\n{start}\ntake 1.1")
+        assert "Empty the whole row at once" in hands.show()["sentence"]
+        hands.clear()
+        assert "Empty" not in hands.show()["sentence"]
+
+
+def test_a_code_that_is_replaced_peg_by_peg_is_told_to_leave_the_row_empty():
+    with Hands.at_console(CONFIGS["five-sensors"]) as hands:
+        run_text(hands, "start\ncode red red blue green white\npress ok")
+        for action in ("put 1.1 pink", "press ok"):
+            run_text(hands, f"{action}\nexpect notice=move-the-code")
+            assert "leave the row empty" in hands.show()["sentence"]

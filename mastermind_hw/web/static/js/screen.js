@@ -70,12 +70,13 @@ function healthWarnings({ doubted, stuck_buttons: stuck, advice }) {
 
 // The console's sentence names its menu's preset, which is wrong once the form differs from that.
 /** @param {StateMessage} state */
-function sentenceOf({ sentence, around_offer: around, preset, simulator }) {
-  if (!preset || !around || !differsFromMenu()) return sentence;
+function sentenceOf({ sentence, phase, calibrated, notice, preset, simulator, refused, verdict }) {
+  const offersPreset = phase === "menu" && calibrated && !notice;
+  if (!preset || !offersPreset || !differsFromMenu()) return sentence;
   const own = simulator
     ? say("page.menu.form")
     : say("page.menu.form-or-console", { preset: presets[preset - 1].name });
-  return around.join(own);
+  return refused ? `${verdict} ${own}` : own;
 }
 
 const paintSentence = () => latest && write(byId("sentence"), sentenceOf(latest));

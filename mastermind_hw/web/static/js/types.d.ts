@@ -81,7 +81,6 @@ interface StateMessage {
   time_left: number | null;
   voided: boolean;
   sentence: string;
-  around_offer: [before: string, after: string] | null;
   said: string;
   said_number: number;
   clock_runs: boolean;
