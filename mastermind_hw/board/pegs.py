@@ -53,7 +53,6 @@ class Doubt(NamedTuple):
 class Measurement(NamedTuple):
     """The figures behind what is seen in one hole, for a builder to look at."""
 
-    seen: Seen
     counts: tuple[int, ...] | None
     sureness: float | None  # from 0 to 1
 

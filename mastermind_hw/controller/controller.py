@@ -498,7 +498,7 @@ class Controller:
             judging=prove_since is not None and (bool(row) or play.phase is Phase.REVEAL),
             asleep=self._asleep(),
             prove_since=prove_since,
-            symbols=play.match.terms.symbols,
+            symbols=() if play.moving_code else play.match.terms.symbols,
             code_locked=self.concealment.locked,
         )
 

@@ -133,6 +133,13 @@ class HoleReader:
         self._anchors[slots], self._anchored_as[slots] = anchors[new], labels[new]
         self._anchored_at[slots] = now
 
+    def recall(self, board: Floats, holes: Floats, last: Floats) -> None:
+        """Goes on from before a power cut. The holes that still give their `last` counts tell the light."""
+        drift, kept = self.drift, ~np.isnan(last[:, 0])
+        drift.board, drift.holes, drift.from_empties = board, holes, True
+        self._anchors = self.steadied(slice(None), np.where(kept[:, None], last, self.empties) * drift.light)
+        self._anchored_as[kept], self._anchored_at[kept] = len(self.labels), -np.inf
+
     def follow(self, sure: Flags, unsure: Flags, witnesses: Flags) -> None:
         """Follows the `sure` holes, and those that are plainly empty but a little dimmer or brighter."""
         logs = self.steadied(slice(None))
@@ -151,7 +158,7 @@ class HoleReader:
 
     def find_the_light(self, now: float, slots: Indices) -> bool:
         """Estimates the lamps' light anew, and returns whether the estimate has changed."""
-        drift, before = self.drift, self.drift.board
+        drift, before, known = self.drift, self.drift.board, self.drift.known
         witnesses = (self._anchored_at[slots] < now - _WITNESS_AFTER_S) & (
             self._anchored_as[slots] != REFUSED
         )
@@ -161,8 +168,8 @@ class HoleReader:
             shared = median(moves)
             if median(gaps_of(moves - shared)) < _AGREEING and gaps_of(shared[None])[0] < _MOST_AT_ONCE:
                 drift.move(shared)
-                return bool(np.abs(shared).max() > _AGREEING)
-        known = drift.known
+                drift.known = True
+                return not known or bool(np.abs(shared).max() > _AGREEING)
         drift.search(slots, self._logs[slots])
         return not known or bool(np.abs(drift.board - before).max() > _AGREEING)
 

@@ -9,13 +9,11 @@ import numpy as np
 
 from mastermind_hw.board.holes import HOLE_COUNT
 from mastermind_hw.board.inputs import Flags, Floats
-from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, gaps_of, median
 
 # As shares of an empty hole's counts.
 _SAME_WITHIN = 0.035
 _NOISE = 0.001
 _PLAINLY_NEARER = 0.7  # times as far as the sensor's own reading
-_MOST_CHANGE_OF_LIGHT = 0.25  # as a logarithm
 
 
 def gaps_between(counts: Floats, others: Floats, empties: Floats) -> Floats:
@@ -45,10 +43,9 @@ class Identities:
         exchanged = {}
         if np.count_nonzero(self.unproven & at_rest):
             (slots,) = self.unproven.nonzero()
-            in_former_light = counts / self._change_of_light(counts, at_rest)
             gaps = np.fmin(
                 gaps_between(counts[slots], empties[slots], empties[slots]),
-                gaps_between(in_former_light[slots], self.last[slots], empties[slots]),
+                gaps_between(counts[slots], self.last[slots], empties[slots]),
             )
             seems = seem_exchanged(gaps) & at_rest[slots, None]
             fits = (gaps.diagonal() < _SAME_WITHIN) | np.isnan(self.last[slots, 0])
@@ -61,14 +58,6 @@ class Identities:
                 exchanged[int(slots[one])] = int(slots[np.where(seems[one], gaps[one], np.inf).argmin()])
         np.copyto(self.last, counts, where=(at_rest & ~self.unproven)[:, None])
         return exchanged
-
-    def _change_of_light(self, counts: Floats, at_rest: Flags) -> Floats:
-        """Over a full row the day's light is known only roughly, but the pegs that stayed tell it exactly."""
-        moves = np.log(np.maximum(counts, 1) / np.maximum(self.last, 1))[at_rest & ~np.isnan(self.last[:, 0])]
-        shared = median(moves) if len(moves) >= QUORUM_HOLES else np.zeros(4)
-        agreeing = np.count_nonzero(gaps_of((moves - shared)[:, :3]) < _SAME_WITHIN / 2)
-        is_light = agreeing >= QUORUM_HOLES and np.abs(shared).max() < _MOST_CHANGE_OF_LIGHT
-        return np.exp(shared) if is_light else np.ones(4)
 
 
 def nothing_kept() -> Floats:

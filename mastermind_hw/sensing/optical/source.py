@@ -100,5 +100,5 @@ def _measurements(tracked: Tracked, holes: tuple[Hole, ...], calibrated: bool) -
         answers = seen is not Unclear.DEAD
         is_judged = answers and calibrated and hole not in doubted
         sureness = round(float(tracked.sureness[hole.slot]), 2) if is_judged else None
-        measurements[hole] = Measurement(seen, counts if answers else None, sureness)
+        measurements[hole] = Measurement(counts if answers else None, sureness)
     return measurements

@@ -81,11 +81,8 @@ class Tracker:
             swapped = [doubt.hole.slot for doubt in doubts if doubt.partner]
             last[swapped] = self._reader.empties[swapped]
             if kept:
-                self._reader.drift.board, self._reader.drift.holes = (
-                    np.array(kept.board),
-                    np.array(kept.holes),
-                )
                 last[list(kept.last)] = np.array(list(kept.last.values())).reshape(-1, 4)
+                self._reader.recall(np.array(kept.board), np.array(kept.holes), last)
         self._trust = Trust(doubts, Identities(~self._unfitted, last), dict(kept.shares) if kept else {})
         self._symbols: tuple[str, ...] = ()  # those in play
         self._was_reviewed = False  # since `to_keep`
@@ -150,6 +147,8 @@ class Tracker:
         if not self._measuring:
             self._is_stale |= attention.symbols != self._symbols
             self._symbols = attention.symbols
+            if attention.code_locked and not attention.symbols and not is_under_shield:
+                self._trust.take_pegs_as_moved()  # a question about its row would tell of the code that lay there
             if self.ready and not self._switched:
                 calm = not (lost or Unclear.MOVING in self._seen)
                 exposure = self._exposure_proof.exposure(now, exposure, attention, settling, calm)

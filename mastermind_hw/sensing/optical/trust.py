@@ -45,6 +45,7 @@ class Trust:
         # By slot, the share of its calibrated light that a hole may now have, if there is cause to think so.
         self.shares = {d.hole.slot: d.share for d in self.doubts if d.symptom in _OF_THE_LIGHT} | shares
         self.otherwise: dict[int, int] = {}  # by slot, the label that the hole would have in that light
+        self._was_read = ~np.isin(range(HOLE_COUNT), list(self.shares))  # as a symbol, when it last rested
         self._rested: Floats | None = None  # log levels since which each hole's tint has not changed
 
     def having(self, *symptoms: Symptom) -> Flags:
@@ -71,11 +72,18 @@ class Trust:
         self._find_swaps(watch, reader, at_rest)
         at_rest &= ~self.identities.unproven & ~watch.settling.clipped()
         self._find_changes_of_brightness(reader.steadied(slice(None)), self._rested, at_rest)
+        np.copyto(self._was_read, watch.labels != REFUSED, where=at_rest)
         if len(unsure := np.flatnonzero(at_rest & (watch.states == HoleState.UNSURE))):
             self._find_empty_in_other_light(now, watch, reader, unsure)
         self.otherwise = reader.twins_of_empty(watch.labels, watch.sureness)
         for slot in [slot for slot in self.shares if at_rest[slot]]:
             self._weigh_other_light(slot, int(watch.labels[slot]), reader)
+
+    def take_pegs_as_moved(self) -> None:
+        """Drops the questions about holes that read as a symbol, and have shown no fault."""
+        for slot in [slot for slot in self.otherwise if not self.having(*_OF_THE_LIGHT)[slot]]:
+            self.shares.pop(slot, None)
+            del self.otherwise[slot]
 
     def _find_swaps(self, watch: HoleWatch, reader: HoleReader, at_rest: Flags) -> None:
         identities = self.identities
@@ -92,8 +100,8 @@ class Trust:
         brightness, tint = brightness_and_tint(logs - rested)
         kept = tint < _TINT_KEPT
         scaled = at_rest & kept & (np.abs(brightness) > _MUCH_OTHER_LIGHT)
-        for slot in scaled.nonzero()[0].tolist():
-            self.shares[slot] = self.shares.get(slot, 1.0) * float(np.exp(brightness[slot]))
+        for slot in (scaled & self._was_read).nonzero()[0].tolist():
+            self.shares[slot] = float(np.exp(brightness[slot]))
         np.copyto(rested, logs, where=(scaled | (at_rest & ~kept))[:, None])
 
     def _find_empty_in_other_light(
@@ -107,7 +115,9 @@ class Trust:
         brightness, tint = brightness_and_tint(logs)
         # When many holes change together the light is the likely cause, so only a strong change counts.
         enough = _OTHER_LIGHT * (3 if watch.crowd.was_recent(now) or reader.drift.rough else 1)
-        darker = (brightness < -enough) & (reader.off_dusty_empty(logs) < _NEAR_ITS_TINT)
+        # Dust may hardly darken a tinted backdrop, but it turns it grey.
+        faded = (brightness < -enough) | ((brightness < 0) & (tint > enough) & room_is_known)
+        darker = faded & (reader.off_dusty_empty(logs) < _NEAR_ITS_TINT)
         brighter = (brightness > enough) & (tint < _ITS_TINT) & room_is_known & (reader.twin_of_empty is None)
         if not (suspects := darker | brighter | (brightness < _NEARLY_DARK)).any():
             return
@@ -134,7 +144,7 @@ class Trust:
 
     def _doubt_the_light(self, slot: int) -> None:
         share = max(round(self.shares[slot], 2), 0.01)
-        self._raise(Doubt(ALL_HOLES[slot], Symptom.DIM if share < 1 else Symptom.MENDED, share=share))
+        self._raise(Doubt(ALL_HOLES[slot], Symptom.DIM if share <= 1 else Symptom.MENDED, share=share))
 
     def _raise(self, doubt: Doubt) -> None:
         if (key := (doubt.hole.slot, doubt.symptom)) not in self._doubts:

@@ -11,7 +11,7 @@ from mastermind_hw.sensing.optical.tracker import Tracker
 from mastermind_hw.sensing.source import Attention
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated, follow
-from mastermind_hw.simulator.physics.optics import CAREFUL
+from mastermind_hw.simulator.physics.optics import BACKDROP, CAREFUL
 from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.simulator.rig import build_rig
 
@@ -19,8 +19,8 @@ STARTER = Settings(sensors={"rows": (1,) * 12})
 FIVE_SENSORS = Settings(sensors={"rows": (1,) * 12, "code": "row"})
 
 
-def world_of(settings=None, seed=0, placing=CAREFUL, surfaces=()):
-    world = World(settings or Settings(), seed)
+def world_of(settings=None, seed=0, placing=CAREFUL, surfaces=(), backdrop=BACKDROP):
+    world = World(settings or Settings(), seed, backdrop=backdrop)
     world.holes.optics.placing = placing
     world.holes.optics.surfaces.update(surfaces)
     return world
@@ -45,9 +45,9 @@ class Bench:
         self._boot()
 
     @staticmethod
-    def ready(settings=None, seed=0, backend="sim", attention=None):
-        world = world_of(settings, seed)
-        bench = Bench(world, calibrated(world.settings, "sim", seed), backend, attention)
+    def ready(settings=None, seed=0, backend="sim", attention=None, backdrop=BACKDROP):
+        world = world_of(settings, seed, backdrop=backdrop)
+        bench = Bench(world, calibrated(world.settings, "sim", seed, backdrop=backdrop), backend, attention)
         bench.run(1.5)
         return bench
 

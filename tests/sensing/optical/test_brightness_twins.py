@@ -3,6 +3,7 @@
 import pytest
 
 from mastermind_hw.board.holes import Hole
+from mastermind_hw.simulator.physics.optics import Scatter
 from mastermind_hw.testing import Hands, run_text
 from tests.sensing.optical.bench import FIVE_SENSORS, STARTER
 from tests.sensing.optical.test_trust import with_a_grey_backdrop
@@ -61,7 +62,7 @@ def test_game_one_asks_nothing_more_before_a_grey_backdrop():
         hands.expect(row=9)
 
 
-def test_before_a_grey_backdrop_a_white_peg_in_question_is_offered_and_can_be_reseated():
+def test_before_a_grey_backdrop_a_white_peg_in_question_is_offered_until_another_colour_reads_rightly():
     with with_a_grey_backdrop(FIVE_SENSORS) as hands:
         run_text(hands, "start rules=two\nlock red red red red blue")
         asked = 0
@@ -71,5 +72,16 @@ def test_before_a_grey_backdrop_a_white_peg_in_question_is_offered_and_can_be_re
             assert sight.seen[Hole(1, 1)] == "white" or sight.between == {Hole(1, 1): ("white", "-")}
             asked += bool(sight.between)
             hands.take("1.1")
+            hands.put("1.1", "red")
+            hands.take("1.1")
             assert hands.console.loop._source.sight.seen[Hole(1, 1)] == "-"
         assert 0 < asked < 15
+
+
+def test_white_pegs_that_have_left_the_row_with_the_code_raise_no_question():
+    with with_a_grey_backdrop(FIVE_SENSORS) as hands:
+        hands.world.holes.optics.placing = Scatter(0.02, 0)  # each keeps the backdrop's tint nearly
+        run_text(hands, "start rules=two")
+        run_text(hands, "code red red red red red\ncode white white white white white\npress ok\nclear")
+        hands.expect(phase="guess", notice=None)
+        assert set(hands.console.loop._source.sight.seen.values()) == {"-"}

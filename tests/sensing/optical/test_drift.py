@@ -98,16 +98,19 @@ def test_a_long_series_of_loose_pegs_drags_nothing(settings):
 
 
 @pytest.mark.parametrize("make", [Hands.at_console, with_a_grey_backdrop], ids=["tinted", "grey"])
-@pytest.mark.parametrize("lamps", [["1.1"], ["1.1", "1.2", "1.3", "1.4", "1.5"]], ids=["one", "all"])
+@pytest.mark.parametrize(
+    "lamps",
+    [["1.1"], pytest.param(["1.1", "1.2", "1.3", "1.4", "1.5"], marks=pytest.mark.slow)],
+    ids=["one", "all"],
+)
 def test_a_lamp_that_loses_a_hundredth_a_day_is_followed_and_at_last_named(make, lamps):
     with make(FIVE_SENSORS) as hands:
         named_at = None
         for share in np.arange(99, 29, -1) / 100:
             for hole in lamps:
                 hands.console.hands.dim(Hole.parse(hole), share)
-            hands.stirred(0)
+            hands.stirred(11)
             hands.wait("24h")
-            hands.wait(11)
             if round(100 * share) % 7 == 0:
                 hands.power_cut()
             if hands.show()["doubted"]:

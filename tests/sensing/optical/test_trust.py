@@ -158,14 +158,15 @@ def test_a_swap_in_a_guess_is_seen_though_one_of_its_pegs_went_in_with_it(hands,
     hands.expect(doubted=["1.1", other])
 
 
-def test_a_swap_is_seen_though_a_peg_between_the_two_leaks_into_both():
+def test_a_swap_is_not_believed_though_a_peg_between_the_two_leaks_into_both():
     with Hands.at_console() as hands:
         hands.leak(0.06)
         hands.calibrate()
         guessing(hands).row(1, "red blue - green red")
         hands.console.hands.swap(Hole(1, 2), Hole(1, 4))
         hands.put("1.3", "white")
-        hands.expect(doubted=["1.2", "1.4"])
+        hands.press("ok")
+        hands.expect(keys=[], holes=["1.2", "1.4"])
 
 
 @pytest.mark.parametrize("seating", [0.25, 0.4, 0.55, 0.7])
