@@ -148,7 +148,7 @@ class Tracker:
             self._is_stale |= attention.symbols != self._symbols
             self._symbols = attention.symbols
             if attention.code_locked and not attention.symbols and not is_under_shield:
-                self._trust.take_pegs_as_moved()  # a question about its row would tell of the code that lay there
+                self._trust.take_pegs_as_moved()  # or a question would tell of the code that lay there
             if self.ready and not self._switched:
                 calm = not (lost or Unclear.MOVING in self._seen)
                 exposure = self._exposure_proof.exposure(now, exposure, attention, settling, calm)

@@ -134,6 +134,8 @@ class Trust:
         """Asks which light explains the reading: the calibrated one, which gave `label`, or the other."""
         share = self.shares[slot]
         other = reader.label_in_other_light(slot, share) if abs(np.log(share)) > _OTHER_LIGHT else REFUSED
+        if label == reader.empty and reader.twin_of_empty is not None and share < 1:
+            other = reader.twin_of_empty  # dust darkens a peg more than it does the backdrop
         if label != REFUSED and other == REFUSED:
             del self.shares[slot]
             self._end(slot, *_OF_THE_LIGHT)

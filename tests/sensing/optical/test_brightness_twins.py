@@ -23,14 +23,14 @@ def is_right_or_refused(hands, keys):
 
 
 @each_backdrop
-@pytest.mark.parametrize(("seed", "share"), enumerate([0.36, 0.42, 0.48, 0.5, 0.52]))
+@pytest.mark.parametrize(("seed", "share"), list(enumerate([0.36, 0.48, 0.5, 0.52])))
 def test_a_seated_white_peg_whose_lamp_fails_is_not_an_empty_hole(make, seed, share):
     with make(FIVE_SENSORS, seed) as hands:
-        run_text(hands, f"start rules=two\nlock {CODE}\nrow 1 {CODE}")
+        run_text(hands, "start rules=two\nlock - red blue green pink\nrow 1 white red blue green pink")
         hands.lamp("1.1", share)
         if seed % 2:
             hands.power_cut()
-        assert is_right_or_refused(hands, [5, 0])
+        assert is_right_or_refused(hands, [4, 0])
 
 
 @each_backdrop

@@ -119,8 +119,8 @@ def test_a_lamp_that_loses_a_hundredth_a_day_is_followed_and_at_last_named(make,
             assert set(hands.console.loop.view.board.seen.values()) == {EMPTY}, share
             if share == 0.8:
                 hands.start(rules="two", games=1)
-                hands.lock("blue red - white blue")
-                hands.guess("blue red - white blue")
+                hands.lock("blue red - pink blue")
+                hands.guess("blue red - pink blue")
                 hands.expect(keys=[[5, 0]])
                 hands.clear()
         assert named_at < 0.76

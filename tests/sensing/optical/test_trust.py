@@ -75,6 +75,7 @@ def test_a_code_is_not_locked_on_a_frozen_sensor():
 def test_a_dim_hole_is_believed_again_when_it_reads_empty(fault, share):
     with Hands.at_console() as hands:
         getattr(guessing(hands), fault)("1.1", share)
+        hands.wait(12)
         hands.put("1.1", "white")
         hands.power_cut()
         hands.take("1.1")
