@@ -15,6 +15,7 @@ view = "console"; // [console, pegs, light_path, row, shield_closed, shield_open
 dark = "#70747c";
 darker = "#50545c";
 pale = "#e4e4e0";
+periwinkle = "#c7cded";
 looks = ["#d02020", "#f08010", "#f0d820", "#20a040", "#2050d0", "#7030b0", "#e0308c", "#ffffff"];
 
 function row_of(numbers) = [for (place = [0 : holes - 1]) numbers[place]];
@@ -50,7 +51,7 @@ module cut(colour, from_side, layer = 0) color(colour) translate([0, 0, layer]) 
 module cut_hole(from_side, with_peg) {
     cut(dark, from_side) test_body();
     cut(darker, from_side) test_floor();
-    cut("#c8c8c0", from_side) backdrop();
+    cut(periwinkle, from_side) backdrop();
     cut("royalblue", from_side, 0.2) sensor();
     cut("gold", from_side, 0.4) in_row() flat_lamps();
     if (with_peg) cut(looks[0], from_side) peg(1);
@@ -81,7 +82,7 @@ if (view == "row") {
     translate([0, 0, 32]) color(dark) render() row_body();
     translate([0, 0, 44]) color(pale) each_key() lens();
     translate([0, 0, 58]) pegs([1, 3, 5]);
-    each_hole(holes) { sensor(); color(pale) backdrop(); }
+    each_hole(holes) { sensor(); color(periwinkle) backdrop(); }
     translate([0, 0, -4]) strip();
     translate([0, 0, -12]) color(darker) render() row_floor();
 }

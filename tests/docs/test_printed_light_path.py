@@ -1,8 +1,12 @@
+import re
 from functools import cache
 
 import numpy as np
 import pytest
 
+from docs.hardware.printed import HERE
+from mastermind_hw.sensing.optical.palette import brightness_and_tint
+from mastermind_hw.simulator.physics.optics import BACKDROP, GREY_BACKDROP
 from tests.docs.rays import BLACK, WHITE, light_from
 from tests.docs.solids import blocked, box, each_model, needs_openscad
 
@@ -15,10 +19,10 @@ def on_board(model, at, height):
 
 
 @cache
-def light(model, peg=None, lift=0):
+def light(model, peg=None, lift=0, backdrop=WHITE):
     surfaces = {
         "walls": (model.solid("test_piece", "body") + model.solid("test_piece", "floor"), BLACK),
-        "backdrop": (model.solid("test_piece", "backdrop"), WHITE),
+        "backdrop": (model.solid("test_piece", "backdrop"), backdrop),
     }
     if peg:
         surfaces["peg"] = model.solid("peg", 8).translate((0, 0, lift)), peg
@@ -34,13 +38,32 @@ def test_a_seated_peg_fills_the_view_and_a_lifted_one_does_not(model):
     assert 0.3 < lifted["peg"] / seated["peg"] < 0.7
 
 
+def swatch_reflects():
+    """The red, green and blue that the guide's sRGB swatch of the backdrop stands for."""
+    (swatch,) = re.findall(r"`#([0-9a-f]{6})`", (HERE.parent / "building/printing.md").read_text("utf-8"))
+    return ((np.array(list(bytes.fromhex(swatch))) / 255 + 0.055) / 1.055) ** 2.4
+
+
+def empty_hole(model, reflects):
+    """What an empty hole reads in each channel, as a share of a white peg."""
+    lit = [[light(model, peg, backdrop=share).total() for peg in (None, WHITE)] for share in reflects]
+    return np.array([empty / white for empty, white in lit])
+
+
 @each_model
-def test_a_white_backdrop_reads_as_a_grey_and_the_sensor_never_sees_out(model):
+def test_a_backdrop_of_the_guides_colour_reads_as_the_simulators(model):
+    reads = empty_hole(model, swatch_reflects())
+    print(f"{model}: of a white peg, an empty hole reads {reads.round(2)}, and should read {BACKDROP}.")
+    (brightness,), (tint,) = brightness_and_tint(np.log([reads / BACKDROP]))
+    assert abs(brightness) < 0.06
+    assert tint < 0.03  # the nearest peg's tint is over 0.2 away
+
+
+@each_model
+def test_a_white_backdrop_reads_as_the_simulators_grey_and_the_sensor_never_sees_out(model):
     assert light(model)["outside"] == light(model, WHITE)["outside"] == 0
     empty, black, white = (light(model, peg).total() for peg in (None, BLACK, WHITE))
-    print(f"{model}: of a white peg, an empty hole reads {empty / white:.2f}, a black {black / white:.2f}.")
-    # The simulated console calibrates from 0.4 to 0.7; leave room on both sides for real filament.
-    assert 0.45 * white < empty < 0.6 * white
+    assert (empty / white,) * 3 == pytest.approx(GREY_BACKDROP, abs=0.05)
     assert black < 0.25 * white
 
 
