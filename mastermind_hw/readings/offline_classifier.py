@@ -1,23 +1,32 @@
 from collections.abc import Sequence
 from enum import Enum, auto
-from itertools import combinations
+from itertools import combinations, groupby
 from typing import NamedTuple
 
 import numpy as np
 
 from mastermind_hw.board.inputs import Flags, Floats
-from mastermind_hw.readings.wider_scatter import contested, distances, of_one_placement, widening
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.hole_reader import BALANCE_WITHIN
-from mastermind_hw.sensing.optical.palette import REFUSED, Classified, Indices, Palette, scatter
+from mastermind_hw.sensing.optical.palette import (
+    LEAST_SCATTER,
+    REFUSED,
+    Classified,
+    Indices,
+    Palette,
+    measured_scatter,
+    scatter,
+)
 
 _EMPTY_LABELS = ("empty", EMPTY)
-_DAY_TO_DAY_SCATTER = scatter(0.08, 0.0185)
+LEAST_PLACEMENT_SCATTER = 0.005  # placing a peg again moves its levels by more than this
+_FEWEST_PLACEMENTS = 3
+_LONGEST_MANUAL_RUN = 3  # rows; a longer run of one label is taken as a burst from a peg that nobody moved
+# Rows of one placement do not show how a peg scatters. Another may be far brighter, but keeps its tint.
+_UNSEEN_SCATTER = scatter(0.2, 0.02)
 _HALF_A_COUNT = 0.5
 _TRUSTED_FROM = 0.5  # a label that is not recognised in this share of its own readings is never given
 _CLOSE_FROM = 0.3  # two labels are named when this share of one's readings cannot be told from the other
-_REACH = 24.0  # squared standard deviations, within which a reading may be of a label
-_WIDER, _FAR_WIDER = 2, 5  # times the volume of another label's scatter
 _FULL_SCALE = 65535
 _ABSURD_COUNT = 1e12
 _BATCH_SIZE = 20_000  # readings times labels, to bound the memory
@@ -61,6 +70,18 @@ def usable(counts: Floats) -> Flags:
     return flags
 
 
+def _of_one_placement(taught: Indices, spreads: Floats) -> Flags:
+    """For each label, whether its rows look like one placement of the peg rather than several."""
+    placements = np.zeros(len(spreads))
+    for label, run in groupby(taught.tolist()):
+        rows = len(list(run))
+        placements[label] += rows if rows <= _LONGEST_MANUAL_RUN else 1
+    # Rows that hardly vary come from one placement, in whatever order they stand.
+    moved = np.trace(spreads, axis1=1, axis2=2).mean() > 3 * LEAST_PLACEMENT_SCATTER**2
+    single: Flags = (placements < _FEWEST_PLACEMENTS) | ~moved
+    return single
+
+
 class OfflineClassifier:
     """Classifies one sensor's readings from labelled ones, without a board to measure the current light.
 
@@ -75,20 +96,13 @@ class OfflineClassifier:
         # The rounding step. Readings that are scaled to 1 need a smaller one than whole counts do.
         self._rounding = min(_HALF_A_COUNT, counts[:, :3].max() / 200)
         logs = self._logs(counts)
-        groups = [logs[taught == index] for index in range(len(self.labels))]
-        means = np.array([group.mean(axis=0) for group in groups])
-        squares = np.array([(g - mean).T @ (g - mean) for g, mean in zip(groups, means, strict=True)])
-        freedoms = np.array([len(group) - 1 for group in groups])
-        pooled = squares.sum(axis=0) / max(freedoms.sum(), 1)
-        own = np.where(freedoms[:, None, None] > 0, squares / np.maximum(freedoms, 1)[:, None, None], pooled)
-        rounding_noise = np.eye(3) * (self._rounding / np.exp(means))[:, None] ** 2
         empty = next((at for at, label in enumerate(self.labels) if means_empty(label)), None)
-        self.palette = Palette(
-            self.labels, means, (own + pooled) / 2 + _DAY_TO_DAY_SCATTER + rounding_noise, empty
-        )
-        self.of_one_placement = of_one_placement(taught, own, rounding_noise)
-        self._own = own + _DAY_TO_DAY_SCATTER + rounding_noise
-        self._wide = self._own + widening(pooled)
+        means, spreads = measured_scatter(taught, logs, empty)
+        rounding_noise = np.eye(3) * (self._rounding / np.exp(means))[:, None] ** 2
+        self.of_one_placement = _of_one_placement(taught, spreads - 2 * rounding_noise)
+        floors = np.where(self.of_one_placement[:, None, None], _UNSEEN_SCATTER, LEAST_SCATTER)
+        seated = not self.of_one_placement[np.arange(len(means)) != empty].any()
+        self.palette = Palette(self.labels, means, spreads + rounding_noise + floors, empty, seated=seated)
         self._balance: tuple[float, float] | None = None
         if counts.shape[1] > 3:
             balances = _balances(counts)
@@ -113,9 +127,6 @@ class OfflineClassifier:
         np.add.at(mistaken, (taught[~right], blamed[~right]), 1)
         close = mistaken >= _CLOSE_FROM * sizes[:, None]
         close[~self._trusted, mistaken[~self._trusted].argmax(axis=1)] = True
-        # Pooled covariance understates a widely scattered label, so a narrow label yields where they overlap.
-        volumes = np.sqrt(np.linalg.det(self._own))
-        self._overlapped_by = volumes > volumes[:, None] * np.where(close | close.T, _WIDER, _FAR_WIDER)
         self.too_close = [
             (self.labels[a], self.labels[b])
             for a, b in combinations(range(size), 2)
@@ -136,21 +147,15 @@ class OfflineClassifier:
     def _explain(self, counts: Floats) -> list[Naming]:
         good = usable(counts)
         counts = np.where(good[:, None], counts, 1.0)
-        logs, palette, each = self._logs(counts), self.palette, np.arange(len(counts))
-        found, nearest, rivals, *_ = palette.judge(logs)
-        in_reach = distances(logs, palette.means, self._own) < _REACH
-        reached = in_reach & self._overlapped_by[nearest]
-        refused = (found == REFUSED) | ~self._trusted[nearest]
-        wide = distances(logs, palette.means, self._wide)
-        could = contested(wide, nearest, palette.empty) & self.of_one_placement & ~refused[:, None]
-        for others in (could, reached):
-            rivals = np.where(others.any(axis=1), np.where(others, wide, np.inf).argmin(axis=1), rivals)
+        verdicts = self.palette.judge(self._logs(counts))
+        nearest, rivals = verdicts.nearest, verdicts.rivals
+        refused = (verdicts.labels == REFUSED) | ~self._trusted[nearest]
         causes = {
             WhyUnsure.UNUSABLE: ~good,
             WhyUnsure.UNBALANCED: self._unbalanced(counts),
-            WhyUnsure.UNKNOWN: refused & ~in_reach[each, nearest],
-            WhyUnsure.BETWEEN: refused | reached.any(axis=1),
-            WhyUnsure.ONE_PLACEMENT: could.any(axis=1),
+            WhyUnsure.UNKNOWN: ~verdicts.known,
+            WhyUnsure.ONE_PLACEMENT: refused & self.of_one_placement[rivals],
+            WhyUnsure.BETWEEN: refused,
         }
         reasons = (*causes, None)
         firsts = np.argmax([*causes.values(), np.ones(len(counts))], axis=0)

@@ -7,9 +7,13 @@ from itertools import combinations, compress
 import numpy as np
 
 from mastermind_hw.board.inputs import Floats
-from mastermind_hw.readings.offline_classifier import OfflineClassifier, means_empty, usable
+from mastermind_hw.readings.offline_classifier import (
+    LEAST_PLACEMENT_SCATTER,
+    OfflineClassifier,
+    means_empty,
+    usable,
+)
 from mastermind_hw.readings.unsure_reasons import reasons_for
-from mastermind_hw.readings.wider_scatter import LEAST_PLACEMENT_SCATTER
 from mastermind_hw.sensing.optical.palette import AWKWARD
 from mastermind_hw.text import counted, plain_name
 

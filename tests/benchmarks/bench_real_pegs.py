@@ -1,7 +1,8 @@
 """Whole games with the public recordings under $MASTERMIND_RECORDINGS as the pegs.
 
-Each console calibrates itself, and plays Game One with random codes and guesses. The players reseat what it
-objects to. Its keys are judged here, from the labels that were laid.
+Each console calibrates itself, and plays Game One with random codes and guesses. The players do as it says:
+they choose between two colours by hand where it offers that, and else reseat the peg. Its keys are judged
+here, from the labels that were laid.
 """
 
 import argparse
@@ -32,6 +33,13 @@ BUILDS = {
 SEPARATED = "eight well-separated cards"
 FEWEST_COLOURS, MOST_COLOURS = 4, 8
 TRIES = 12  # at one row, before the game counts as stuck
+COLUMNS = {
+    "Calibrations refused": ("refused", "consoles"),
+    "Pegs reseated or asked for": ("fuss", "pegs"),
+    "Pegs misread": ("misread", "pegs"),
+    "Rows with wrong keys": ("wrong keys", "rows"),
+    "Games stuck": ("stuck", "games"),
+}
 
 
 def whole_recording(name):
@@ -84,8 +92,8 @@ def true_keys(code, guess):
 class Players:
     """Two people at one console, who know what they laid."""
 
-    def __init__(self, hands, chance, tally):
-        self.hands, self.chance, self.tally = hands, chance, tally
+    def __init__(self, hands, chance, tally, by_hand=True):
+        self.hands, self.chance, self.tally, self.by_hand = hands, chance, tally, by_hand
         self.settings = hands.console.settings
 
     def play_a_game(self):
@@ -97,14 +105,23 @@ class Players:
         hands.start(games=1)
         if not self.enter("code", code):
             return
+        self.count_misread(code, hands.console.loop._controller.play.match.game.code)
         for number, guess in enumerate(guesses, start=1):
             if not self.enter(number, guess):
                 return
             state = hands.show()
             self.tally["rows"] += 1
+            self.count_misread(guess, self.status.match.game.rows[number - 1].guess)
             self.tally["wrong keys"] += state["keys"][number - 1] != true_keys(code, guess)
             if state["phase"] != "guess":
                 return
+
+    @property
+    def status(self):
+        return self.hands.console.loop.view.status
+
+    def count_misread(self, laid, taken):
+        self.tally["misread"] += sum(one != other for one, other in zip(laid, taken, strict=True))
 
     def back_to_the_menu(self):
         self.hands.clear()
@@ -122,17 +139,37 @@ class Players:
             hands.code(pegs)
         else:
             hands.row(row, ["-"] * len(pegs))  # where a row is reused, every peg goes in afresh
+            if self.status.moving_code:  # the console has yet to ask for the guess
+                hands.wait(2)
             hands.row(row, pegs)
         self.tally["pegs"] += len(pegs)
-        for _ in range(TRIES):
+        tries = 0
+        while tries < TRIES:
+            answered = self.answer(pegs)
             hands.press("ok")
             if self.progress() != before:
                 return True
             # Where the console names no hole, the players try the whole row again.
-            for hole in hands.show()["holes"] or [f"{row}.{place}" for place in range(1, len(pegs) + 1)]:
+            named = hands.show()["holes"] or [f"{row}.{place}" for place in range(1, len(pegs) + 1)]
+            loose = [hole for hole in named if not self.is_offered(Hole.parse(hole).place, pegs)]
+            for hole in loose:
                 self.reseat(hole)
+            tries += bool(loose) or not answered
         self.tally["stuck"] += 1
         return False
+
+    def is_offered(self, place, pegs):
+        return self.by_hand and pegs[place - 1] in self.status.between.get(place, ())
+
+    def answer(self, pegs):
+        """Gives the colour of the peg that the console asks about, if it is one of the two on offer."""
+        place = self.status.cursor
+        if not place or place in self.status.manual_pegs or not self.is_offered(place, pegs):
+            return False
+        for _ in range(1 + self.status.between[place].index(pegs[place - 1])):
+            self.hands.press("white")
+        self.tally["asked"] += 1
+        return True
 
     def progress(self):
         state = self.hands.show()
@@ -150,7 +187,7 @@ class Players:
         self.tally["reseated"] += 1
 
 
-def play(recording, colours, seeds, games, build="five-sensors", backend="sim"):
+def play(recording, colours, seeds, games, build="five-sensors", backend="sim", by_hand=True):
     """`games` on the console of each seed."""
     written = as_written(BUILDS[build].read_text())
     settings = Settings.model_validate(written | {"colours": tuple(colours), "backend": backend})
@@ -162,16 +199,16 @@ def play(recording, colours, seeds, games, build="five-sensors", backend="sim"):
             tally["refused"] += 1
             continue
         with Hands(console) as hands:
-            players = Players(hands, Random(seed), tally)
+            players = Players(hands, Random(seed), tally, by_hand)
             for _ in range(games):
                 players.play_a_game()
     return tally
 
 
 def cells(tally):
-    shares = (("refused", "consoles"), ("reseated", "pegs"), ("wrong keys", "rows"), ("stuck", "games"))
+    tally["fuss"] = tally["reseated"] + tally["asked"]
     return " | ".join(
-        f"{tally[part]:,} of {tally[whole]:,}" if tally[whole] else "" for part, whole in shares
+        f"{tally[part]:,} of {tally[whole]:,}" if tally[whole] else "" for part, whole in COLUMNS.values()
     )
 
 
@@ -183,6 +220,7 @@ def main():
     parser.add_argument("--games", type=int, default=10, help="on each console")
     parser.add_argument("--build", choices=BUILDS, default="five-sensors")
     parser.add_argument("--backend", default="sim")
+    parser.add_argument("--only-reseat", action="store_true", help="the players give no colour by hand")
     parser.add_argument("--set", action="append", help="only the sets whose names begin so")
     arguments = parser.parse_args()
     if not FOLDER:
@@ -192,16 +230,18 @@ def main():
         raise SystemExit(f"{FOLDER} holds no SET/train.csv. Correct $MASTERMIND_RECORDINGS, or unset it.")
     consoles, games = (1, 1) if arguments.short else (arguments.consoles, arguments.games)
     seeds = range(arguments.seed, arguments.seed + consoles)
-    print("| Pegs | Colours | Calibrations refused | Pegs reseated | Rows with wrong keys | Games stuck |")
-    print("| --- | --- | --- | --- | --- | --- |")
+    print(f"| Pegs | Colours | {' | '.join(COLUMNS)} |")
+    print(f"|{' --- |' * (2 + len(COLUMNS))}")
     missed = False
     for name, (recording, colours) in sets.items():
         if not name.startswith(tuple(arguments.set or [""])):
             continue
         if len(colours) < FEWEST_COLOURS:
-            print(f"| {name} | {len(colours)}, too few for a console | | | | |")
+            print(f"| {name} | {len(colours)}, too few for a console |{' |' * len(COLUMNS)}")
             continue
-        tally = play(recording, colours, seeds, games, arguments.build, arguments.backend)
+        tally = play(
+            recording, colours, seeds, games, arguments.build, arguments.backend, not arguments.only_reseat
+        )
         print(f"| {name} | {len(colours)} | {cells(tally)} |", flush=True)
         missed |= name == SEPARATED and any(tally[fault] for fault in ("refused", "wrong keys", "stuck"))
     if missed:

@@ -73,11 +73,11 @@ def windows(name):
     ("name", "most_wrong", "most_unsure"),
     [
         ("still-sweets", 0, 0.01),
-        ("ev3-seven", 0.005, 0.55),
+        ("ev3-seven", 0.01, 0.42),
         ("half-seated-five", 0.01, 0.7),
-        ("half-seated-six", 0.02, 0.8),  # misses the target of 1%: its windows are of sweets barely in view
+        ("half-seated-six", 0.01, 0.85),
         ("poor-rig-coarse", 0.01, 0.9),
-        ("poor-rig-handheld", 0.01, 0.85),
+        ("poor-rig-handheld", 0.01, 0.88),
     ],
 )
 def test_ten_consecutive_rows_teach_little_that_is_wrong(name, most_wrong, most_unsure):

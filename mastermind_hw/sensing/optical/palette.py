@@ -12,18 +12,19 @@ Indices = NDArray[np.intp]
 REFUSED = -1
 
 # A peg that is not fully in lies on the straight line from the empty hole to its colour.
-_SEATINGS = np.arange(20, 2, -1) / 20
-_PLAINLY_IN = _SEATINGS >= 0.35
-_POOLED_WEIGHT = 10  # in readings: how far a colour's scatter is drawn towards that of all colours
+_LOOSE = np.arange(20, 2, -1) / 20
+_DEEPER = np.arange(11, 26) / 10  # the same line beyond the colour, for a peg that was loose when taught
+_PLAINLY_IN = 0.35
+_POOLED_WEIGHT = 15  # in readings: how far a colour's scatter is drawn towards that of all colours
 
 AWKWARD = 5.0  # standard deviations; two labels that are closer than this are often asked for
 # These are in squared standard deviations.
-GUESS_LEAD = 4.5  # by this much a label must fit better than any other, seated or not
-CODE_LEAD = 5.0
+GUESS_LEAD = 5.5  # by this much a label must fit better than any other, seated or not
+CODE_LEAD = 5.7
 _GATE = 24.0  # beyond this a reading is of nothing that was learnt, or of a peg that is not fully in
 # Real scatter has long tails, so a reading that is this far from its label must lead by twice as much.
-_TAILS, _TAILS_IF_AWKWARD = 4.0, 1.5
-_LOOSE_IS_RARER = 6.0
+_TAILS = 4.0
+_LOOSE_IS_RARER, _DEEPER_IS_RARER = 6.0, 10.0
 
 
 class Classified(NamedTuple):
@@ -32,6 +33,7 @@ class Classified(NamedTuple):
     labels: Indices  # or REFUSED
     nearest: Indices
     rivals: Indices  # the label that fits next best
+    known: Flags  # it lies within the scatter of the nearest label
     between: Flags  # it was refused, and is a seated peg of the nearest label or of its rival
     sureness: Floats
 
@@ -62,32 +64,43 @@ def measured_scatter(taught: Indices, logs: Floats, empty: int | None) -> tuple[
     pooled = squares[is_peg].sum(axis=0) / max((sizes[is_peg] - 1).sum(), 1)
     borrowed = _POOLED_WEIGHT * is_peg[:, None, None]
     spreads = (squares + borrowed * pooled) / np.maximum(sizes - 1 + borrowed, 1)
+    # The others may widen a colour, but one that scatters more than they do keeps its size.
+    own = squares / np.maximum(sizes - 1, 1)
+    spreads *= np.maximum(np.trace(np.linalg.pinv(spreads) @ own, axis1=1, axis2=2) / 3, 1)[:, None, None]
     return means, spreads * (1 + 1 / sizes)  # the means are estimates too
 
 
 class Palette:
     """One Gaussian on log levels for each label, and one for each step of each peg's way into its hole."""
 
-    def __init__(self, labels: Sequence[str], means: Floats, spreads: Floats, empty: int | None) -> None:
+    def __init__(
+        self, labels: Sequence[str], means: Floats, spreads: Floats, empty: int | None, *, seated: bool = True
+    ) -> None:
+        """`spreads` include LEAST_SCATTER. `seated` says that the pegs were fully in when taught."""
         self.labels, self.means, self.spreads, self.empty = tuple(labels), means, spreads, empty
-        seatings = _SEATINGS[: 1 if empty is None else None, None]
-        backdrop = np.exp(means[empty or 0])
-        centres = np.log(backdrop + seatings * (np.exp(means)[:, None] - backdrop))
+        seatings = np.concatenate([_LOOSE, [] if seated else _DEEPER])[: 1 if empty is None else None, None]
+        own_light = seatings * np.exp(means)[:, None]
+        backdrop = np.maximum(
+            (1 - seatings) * np.exp(means[empty or 0]), -0.6 * own_light
+        )  # levels stay above 0
         if empty is not None:
-            centres[empty] += np.log(seatings)  # its steps are those of a lamp that grows dim
-        precisions = np.linalg.inv(spreads)
+            backdrop[empty] = 0  # the empty hole's steps are those of a lamp that grows dim
+        centres, showing = np.log(own_light + backdrop), own_light / (own_light + backdrop)
+        # The backdrop does not scatter, so a loose peg shows only a share of its own scatter.
+        shown = (spreads - LEAST_SCATTER)[:, None] * showing[..., None] * showing[..., None, :]
+        precisions = np.linalg.inv(shown + LEAST_SCATTER)
         # The distance to every centre is linear in a reading's terms, so one product gives them all.
-        pulls = centres @ precisions
-        squares = np.broadcast_to(precisions.reshape(-1, 1, 9), (*centres.shape[:2], 9))
+        pulls = (precisions @ centres[..., None])[..., 0]
+        squares = precisions.reshape(*centres.shape[:2], 9)
         constants = (pulls * centres).sum(axis=2, keepdims=True)
         weights = np.concatenate([squares, -2 * pulls, constants], axis=2)
         self._weights = weights.transpose(2, 1, 0).reshape(13, -1).copy()
         self._breadths = np.linalg.slogdet(spreads)[1]
-        self._rarity = np.where(seatings < 1, _LOOSE_IS_RARER, 0)
+        self._rarity = _LOOSE_IS_RARER * (seatings < 1) + _DEEPER_IS_RARER * (seatings > 1)
+        self._plainly_in = seatings[:, 0] >= _PLAINLY_IN
         gaps, shared = means[:, None] - means, np.linalg.inv((spreads[:, None] + spreads) / 2)
         # Standard deviations between each two labels.
         self.apart: Floats = np.sqrt(np.einsum("abi,abij,abj->ab", gaps, shared, gaps))
-        self._tails = np.where(self.apart < AWKWARD, _TAILS_IF_AWKWARD, _TAILS)
 
     def _distances(self, logs: Floats) -> Floats:
         """Squared standard deviations, by reading, seating and label."""
@@ -109,12 +122,12 @@ class Palette:
         if np.count_nonzero(bare := nearest == self.empty):
             # Any peg that is barely in lies near the empty hole, so only seated pegs are its rivals.
             rivalry[bare] = seated[bare] + narrower[bare]
-            known[bare] &= own[bare] < distances[bare][:, _PLAINLY_IN].min(axis=(1, 2)) + _LOOSE_IS_RARER
-        leads = (rivalry - own[:, None]) / (1 + own[:, None] / self._tails[nearest])
+            known[bare] &= own[bare] < distances[bare][:, self._plainly_in].min(axis=(1, 2)) + _LOOSE_IS_RARER
+        leads = (rivalry - own[:, None]) / (1 + own[:, None] / _TAILS)
         leads[each, nearest] = np.inf
         rivals = leads.argmin(axis=1)
         ahead = leads[each, rivals] / lead
         sure = known & (ahead > 1)
         between = known & ~sure & (seated[each, rivals] < _GATE)
         sureness = np.maximum(np.minimum(1 - own / (2 * _GATE), ahead / 2), 0)
-        return Classified(np.where(sure, nearest, REFUSED), nearest, rivals, between, sureness)
+        return Classified(np.where(sure, nearest, REFUSED), nearest, rivals, known, between, sureness)
