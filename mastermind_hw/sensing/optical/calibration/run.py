@@ -281,11 +281,17 @@ class CalibrationRun:
             # One odd hole may be dusty, and nobody can be asked about it. A step with no peg was not done.
             self._concealed_step_failed |= len({*absent, *(s.hole for s in strays)}) > 1 or absent == holes
         elif not insisted:
-            if absent:
-                return objection("calibration.no-peg", absent)
             scatter = peg_checks.Scatter(self._samples_in_view, self._doubted + new)
+            odd = [sample.hole for sample in scatter.strays(new)]
+            if 2 * len(absent) > len(holes):
+                return objection("calibration.no-peg", absent)
+            # One peg may have been forgotten. If it happens again, and is no stray, the pegs are like that.
+            earlier = [self._sample(p) for (step, _), p in self._set_aside.items() if step != self.done]
+            if absent and (set(absent) & set(odd) or not (earlier and peg_checks.missing(earlier))):
+                self._put_aside(placement for placement in placed if placement.hole in absent)
+                return objection("calibration.no-peg", absent)
             # A peg that is asked for again is not compared with earlier ones, which may be wrong.
-            if not self._asked_again and (odd := [sample.hole for sample in scatter.strays(new)]):
+            if odd and not self._asked_again:
                 self._put_aside(placement for placement in placed if placement.hole in odd)
                 return objection("calibration.loose-or-other", odd, colour=colour)
             if other := scatter.looks_like(colour):
