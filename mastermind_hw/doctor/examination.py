@@ -147,7 +147,7 @@ class Examination:
                 checks, sound = sensor_checks(probe)
                 yield from checks
                 if calibration and sound:
-                    yield from trust_checks(probe, calibration, console.calibrations.load_doubts(), sound)
+                    yield from trust_checks(probe, calibration, console.calibrations, sound)
                 yield from button_checks(probe)
         except ConsoleError as error:
             yield of_error("board", error)

@@ -16,12 +16,16 @@ from mastermind_hw.doctor.probe import SETTLE_S, BoardProbe
 from mastermind_hw.language.wording import written
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.sensing.optical.palette import brightness_and_tint
+from mastermind_hw.sensing.optical.calibration.store import CalibrationStore
+from mastermind_hw.sensing.optical.hole_reader import HoleReader
+from mastermind_hw.sensing.optical.memory import HoleMemory
+from mastermind_hw.sensing.optical.palette import REFUSED
 from mastermind_hw.sensing.optical.tracker import Tracked, Tracker
 from mastermind_hw.sensing.source import Attention
 
 WATCH_S = 7.0  # the tracker has then found the day's light, and has checked it once
 _TINT_PER_DIMMING = 0.25  # dust is nearly grey; a loose coloured peg shows more tint than this
+_LEAST_TINT = 0.03
 _DUST_OR_PEG = (
     "If a peg sits loose in it, all is well. Otherwise it is dusty, or its lamp is failing: clean it, or "
     "calibrate it anew."
@@ -41,17 +45,18 @@ _BEHAVES = (
 
 
 def trust_checks(
-    probe: BoardProbe, calibration: Calibration, stored: tuple[Doubt, ...], sound: Collection[Hole]
+    probe: BoardProbe, calibration: Calibration, store: CalibrationStore, sound: Collection[Hole]
 ) -> Iterator[Check]:
     """Checks the `sound` holes, which no other check has blamed. The stored doubts are not changed."""
+    stored, kept = store.load_doubts(), store.load_holes()
     on_a_codes_cable = {doubt.hole for doubt in stored if doubt.partner in probe.secret_holes}
     visible = [hole for hole in sound if hole not in probe.secret_holes | on_a_codes_cable]
     stored = tuple(doubt for doubt in stored if doubt.shown and doubt.hole in sound)
     # A tracker never updates a doubt that it already has, so find today's faults without the stored ones.
-    sight = _watch(probe, calibration, (), visible)
+    sight = _watch(probe, calibration, (), kept and kept._replace(shares={}), visible)
     today = by_hole(sight.doubts)
     earlier = {hole: doubt for hole, doubt in by_hole(stored).items() if hole not in today}
-    standing = by_hole(_watch(probe, calibration, stored, visible).doubts) if earlier else {}
+    standing = by_hole(_watch(probe, calibration, stored, kept, visible).doubts) if earlier else {}
     for hole, doubt in sorted((today | earlier).items()):
         did, advice = _SYMPTOM_TEXT[doubt.symptom].format(doubt), written()(cure(doubt))
         if hole in today:
@@ -61,7 +66,7 @@ def trust_checks(
         else:
             yield warning(f"hole {hole}", f"{did} during play, and behaves now", _BEHAVES)
     others = [hole for hole in visible if hole not in today and hole not in earlier]
-    grey = _dusty_holes(sight, calibration, others, probe.settings.sensors.view == "below")
+    grey = _dusty_holes(sight, calibration, others)
     for hole, share in grey.items():
         how, advice = ("dark", _DUST_OR_PEG) if share < 1 else ("bright", _DUST_OR_WHITE_PEG)
         yield warning(f"hole {hole}", f"reads too {how}, at {share:.0%} of its calibrated light", advice)
@@ -69,31 +74,38 @@ def trust_checks(
         yield good("holes", f"no doubt about {len(others) - len(grey)}")
 
 
-def _dusty_holes(
-    sight: Tracked, calibration: Calibration, holes: list[Hole], open_holes: bool
-) -> dict[Hole, float]:
-    """Unsure holes that are too dark in all channels alike, each with its share of the calibrated light.
+def _dusty_holes(sight: Tracked, calibration: Calibration, holes: list[Hole]) -> dict[Hole, float]:
+    """Unsure holes that read as an empty one under dust, each with its share of the calibrated light.
 
     The tracker does not doubt them, because a loose dark peg reads the same. Dust is lighter than an open
-    hole, so with `open_holes` those that are too bright count as well.
+    hole, so seen from below those that are too bright count as well.
     """
     logs = np.log(np.maximum(sight.steady[:, :3], 1) / calibration.empty_counts[:, :3])
     if empty := [hole.slot for hole in holes if sight.seen[hole.slot] == EMPTY]:
         logs -= np.median(logs[empty], axis=0)  # the day's light
-    brightness, tint = brightness_and_tint(logs)
-    grey = ((brightness < 0) | open_holes) & (tint < _TINT_PER_DIMMING * abs(brightness))
+    reader, brightness = HoleReader(calibration), logs.mean(axis=1)
+    labels = calibration.palette.judge(calibration.levelled(np.arange(len(logs)), logs)).labels
+    dusty = (
+        ((brightness < 0) | (calibration.build.view == "below"))
+        & (reader.off_dusty_empty(logs) < np.maximum(_TINT_PER_DIMMING * abs(brightness), _LEAST_TINT))
+        & np.isin(labels, (REFUSED, reader.empty))
+    )
     return {
         hole: float(np.exp(brightness[hole.slot]))
         for hole in holes
-        if grey[hole.slot] and sight.seen[hole.slot] is Unclear.UNSURE
+        if dusty[hole.slot] and sight.seen[hole.slot] is Unclear.UNSURE
     }
 
 
 def _watch(
-    probe: BoardProbe, calibration: Calibration, doubts: tuple[Doubt, ...], holes: Collection[Hole]
+    probe: BoardProbe,
+    calibration: Calibration,
+    doubts: tuple[Doubt, ...],
+    kept: HoleMemory | None,
+    holes: Collection[Hole],
 ) -> Tracked:
     """Runs a tracker on `holes`. The others are marked dead, so that it ignores them."""
-    tracker = Tracker(probe.settings, calibration, doubts)
+    tracker = Tracker(probe.settings, calibration, doubts, kept)
     sight = tracker.see(probe.now, Readings.none())
     left_out = np.array([hole not in holes for hole in ALL_HOLES])
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from mastermind_hw.board.frame import EXPOSURES
 from mastermind_hw.board.holes import ALL_HOLES, PLACES, Hole
@@ -40,7 +40,6 @@ class StoredCalibration(BaseModel):
     empties: dict[str, tuple[_Amount, _Amount, _Amount, _Amount]]
     samples: list[tuple[str, str, tuple[_Amount, _Amount, _Amount]]]
     leaks: dict[str, Annotated[float, Field(ge=0, le=MOST_LEAK)]] = {}
-    weakened: dict[str, tuple[_Amount, _Amount, _Amount]] = {}
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
@@ -62,7 +61,6 @@ class StoredCalibration(BaseModel):
             tuple((Hole.parse(hole), counts) for hole, counts in self.empties.items()),
             tuple(Sample(Hole.parse(hole), colour, level) for hole, colour, level in self.samples),
             tuple((Hole.parse(hole), share) for hole, share in self.leaks.items()),
-            tuple((Hole.parse(hole), level) for hole, level in self.weakened.items()),
         )
 
 
@@ -119,6 +117,11 @@ class CalibrationFile(CalibrationStore):
         return stored.as_calibration() if (stored := CALIBRATION.load(self.path)) else None
 
     def save(self, calibration: Calibration) -> bool:
+        try:
+            StoredCalibration.model_validate(calibration.stored_form())
+        except ValidationError:
+            log.warning("%s: the calibration is not saved, since it makes no sense.", self.path)
+            return False
         try:
             self._holes_path.unlink(missing_ok=True)  # its drift is from the former calibration
             CALIBRATION.write(self.path, calibration.stored_form())

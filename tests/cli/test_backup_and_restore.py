@@ -86,6 +86,7 @@ def used(tmp_path):
     """Another real console's folder."""
     folder = store(tmp_path / "used", moves(rows=(1, 1))[:2], killed=True).parent
     (folder / "calibration.doubts.json").write_text('{"doubts": []}')
+    (folder / "calibration.holes.json").write_text("{}")
     (folder / "page-token").write_text("another\n")
     return folder
 
@@ -204,6 +205,7 @@ def test_a_restore_keeps_what_it_replaces_and_writes_nothing_outside(saved, real
     assert (used / "state.replaced-1/page-token").read_text() == "another\n"
     assert (used / "page-token").read_text() == "the-token\n"
     assert not (used / "calibration.doubts.json").exists()
+    assert not (used / "calibration.holes.json").exists()
     assert (used / "notes.txt").exists()
     assert {stat.S_IMODE((used / name).stat().st_mode) for name in (JOURNAL, "page-token")} == {0o600}
 

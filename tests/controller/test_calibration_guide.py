@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from xml.etree import ElementTree
 
@@ -6,6 +7,7 @@ import pytest
 from mastermind_hw.board.frame import BLACK, Shield
 from mastermind_hw.board.holes import ALL_HOLES, Hole, holes_of
 from mastermind_hw.board.inputs import Button
+from mastermind_hw.doctor.console_checks import calibration_check
 from mastermind_hw.errors import BadInput
 from mastermind_hw.language.wording import written
 from mastermind_hw.rules.terms import EMPTY
@@ -16,9 +18,12 @@ from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.simulator.first_calibration import calibrated
 from mastermind_hw.simulator.hands import SimulatedHands
-from mastermind_hw.simulator.physics.optics import CLUMSY, SURFACES
+from mastermind_hw.simulator.physics.optics import BACKDROP, CLUMSY, GREY_BACKDROP, SURFACES, Scatter
+from mastermind_hw.simulator.physics.world import World
 from mastermind_hw.storage.calibration_picture import picture_of
 from tests.sensing.optical.bench import STARTER, Bench, guided, world_of
+
+NEARLY_RED = {"pink": (0.54, 0.22, 0.26)}
 
 
 class SlippingHands(SimulatedHands):
@@ -108,10 +113,37 @@ def test_a_slip_is_named_and_leaves_no_trace(at, slip, words, holes):
     assert_reads_every_colour(world, guide.result)
 
 
-def test_a_slightly_loose_peg_is_asked_for_again_at_the_end():
-    hands = SlippingHands(world := world_of(), 2, lambda holes: holes.put(Hole(1, 3), "white", 0.6))
-    assert guided(world, hands=hands).result.fit.spread[0, 0] ** 0.5 < 0.03
-    assert hands.tasks[-2].pegs == {Hole(1, 3): "white"}
+def test_a_loose_peg_that_the_first_row_let_pass_is_asked_for_again_at_the_end():
+    hands = SlippingHands(world := world_of(), 2, lambda holes: holes.put(Hole(1, 3), "white", 0.72))
+    calibration = guided(world, hands=hands).result
+    assert calibration.fit.spread[0, 0] ** 0.5 < 0.03
+    [again] = [task for task in hands.tasks if task.pegs == {Hole(1, 3): "white"}]
+    assert (hands.objections, written()(*again.messages)[:9]) == ([], "Once more")
+
+
+def test_pegs_that_scatter_widely_are_not_objected_to_and_keep_their_scatter():
+    hands = SlippingHands(world := world_of(placing=Scatter(0.2, 0.08)))
+    measured = guided(world, hands=hands).measured
+    assert len(hands.objections) <= 2
+    assert measured.fit.misses.mean(axis=1).std() > 0.16
+
+
+def test_a_second_cloud_of_half_seated_pegs_stays_in_the_samples():
+    class HalfSeating(SlippingHands):
+        def _lay(self, task):
+            super()._lay(task)
+            for hole in task.faulty:
+                self.holes.put(hole, task.pegs[hole])
+
+        def put(self, hole, peg, seating=1.0):
+            super().put(hole, peg, 0.55 if self.placements % 4 == 0 else 1)
+
+    hands = HalfSeating(world := world_of())
+    whites = [
+        sample.level[0] for sample in guided(world, hands=hands).measured.samples if sample.colour == "white"
+    ]
+    assert len(hands.objections) <= 6  # of some forty such pegs
+    assert sum(level < 0.85 * max(whites) for level in whites) >= len(whites) / 5
 
 
 def test_a_peg_overlooked_at_the_start_does_not_become_the_empty_hole():
@@ -119,20 +151,67 @@ def test_a_peg_overlooked_at_the_start_does_not_become_the_empty_hole():
     assert_reads_every_colour(world, guided(world, hands=hands).result)
 
 
+def chart_of(guide):
+    return [element.text or "" for element in ElementTree.fromstring(picture_of(guide.measured)).iter()]
+
+
+def test_an_awkward_pair_is_placed_more_often_then_named_and_accepted():
+    hands = SlippingHands(world := world_of(surfaces=NEARLY_RED))
+    guide = guided(world, hands=hands)
+    placed = Counter(sample.colour for sample in guide.result.samples)
+    assert min(placed["pink"], placed["red"]) >= 35
+    assert max(placed[name] for name in set(placed) - {"pink", "red"}) <= 20
+    assert sum("pink and red lie close" in written()(*task.messages) for task in hands.tasks) == 1
+    assert guide.words.startswith(
+        "The calibration is good. Hard to tell apart: pink and red. The console will ask"
+    )
+    assert any(
+        text.startswith("pink and red") and text.endswith("hard to tell apart") for text in chart_of(guide)
+    )
+    leds = guide.scene(world.now - 0.1).leds
+    assert len({leds[Hole(1, 1).slot], leds[Hole(1, 5).slot], leds[Hole(2, 1).slot]}) > 1
+    assert leds[Hole(2, 1).slot] == leds[Hole(1, 3).slot] != BLACK
+    check = calibration_check(world.settings, CalibrationStore(guide.result), simulated=False)
+    assert (check.verdict, check.found) == ("warning", "pink and red are hard to tell apart")
+
+    again = SimulatedHands(world)
+    assert guided(world, guide.result, again, hole=Hole(3, 2)).result
+    assert again.placements == 2
+
+
+def test_a_colour_that_can_hardly_be_read_is_best_left_out_of_codes():
+    guide = guided(world_of(surfaces={"pink": SURFACES["red"]}))
+    assert guide.result
+    assert "hardly read pink, which is best left out of codes" in guide.words
+
+
 @pytest.mark.parametrize(
-    ("surfaces", "named"),
+    ("colours", "surfaces", "named"),
     [
-        ({"pink": (0.54, 0.22, 0.25)}, "pink and red"),
-        ({"green": (0.42, 0.45, 0.43)}, "green and the empty hole"),
+        (DEFAULT_COLOURS, {"green": BACKDROP}, "green and the empty hole"),
+        (
+            DEFAULT_COLOURS,
+            {"pink": SURFACES["red"], "green": SURFACES["blue"]},
+            "(pink and red|blue and green)",
+        ),
+        (("red", "pink", "blue", "white"), {"pink": SURFACES["red"]}, "pink and red"),
     ],
 )
-def test_colours_too_close_are_refused_by_name(surfaces, named):
-    guide = guided(world_of(surfaces=surfaces), former=calibrated(Settings(), "sim", 0))
+def test_pegs_that_it_could_not_play_with_are_refused_by_name(colours, surfaces, named):
+    settings = Settings(colours=colours, presets=({"name": "All"},))
+    guide = guided(world_of(settings, surfaces=surfaces), former=calibrated(settings, "sim", 0))
     assert (guide.finished, guide.result) == (True, None)
-    assert guide.words.startswith(f"Too close to tell apart: {named}.")
+    assert re.match(f"Too close to tell apart: {named}", guide.words)
     assert guide.words.endswith("The former calibration stays.")
-    texts = [element.text or "" for element in ElementTree.fromstring(picture_of(guide.measured)).iter()]
-    assert any(text.startswith(named) and text.endswith("too close") for text in texts)
+    assert any(re.match(f"{named}.*hard to tell apart", text) for text in chart_of(guide))
+
+
+@pytest.mark.parametrize("backdrop", [BACKDROP, GREY_BACKDROP])
+def test_a_colour_that_differs_from_the_backdrop_only_in_brightness_is_named(backdrop):
+    guide = guided(World(STARTER, 0, backdrop=backdrop))
+    assert guide.result
+    said = re.search("Only brightness tells white from an empty hole.*Game Two.*tinted backdrop", guide.words)
+    assert bool(said) == (backdrop == GREY_BACKDROP)
 
 
 def test_a_peg_too_bright_for_the_sensors_turns_them_down():

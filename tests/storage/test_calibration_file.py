@@ -38,6 +38,12 @@ def test_it_fits_the_same_build_alone(store):
     assert not any(loaded.fits(settings) for settings in (STARTER, *(Settings(**other) for other in others)))
 
 
+def test_a_file_that_lists_weakened_holes_is_read(store):
+    stored = json.loads(store.path.read_text())
+    store.path.write_text(json.dumps(stored | {"weakened": {"1.1": [2.0, 2.0, 2.0]}}))
+    assert store.load() == calibrated(Settings(), "sim", 0)
+
+
 def test_format_1_is_read(store):
     holes = [f"code.{place}" for place in range(1, 6)]
     levels = {"blue": [0.4, 0.6, 0.7], "red": [1.0, 0.4, 0.5]}

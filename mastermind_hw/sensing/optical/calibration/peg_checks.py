@@ -1,5 +1,6 @@
 """Finds missing, loose and wrong pegs in a calibration. Thresholds are log ratios: 0.05 is about 5%."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 from statistics import NormalDist
@@ -9,12 +10,13 @@ import numpy as np
 from mastermind_hw.board.holes import PLACES, Hole
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.sensing.optical.calibration.plan import CalibrationStep
-from mastermind_hw.sensing.optical.calibration.result import Sample
+from mastermind_hw.sensing.optical.calibration.result import Calibration, Sample
 from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, gaps_of, median
 from mastermind_hw.sensing.optical.identity import gaps_between, seem_exchanged
+from mastermind_hw.sensing.optical.leak import PROBE_PLACES
 from mastermind_hw.sensing.optical.palette import brightness_and_tint
 
-_UNCHANGED, _WEAKENED = 0.05, 0.15
+_UNCHANGED, _ANOTHER_PEG = 0.05, 0.15
 _ODD_BRIGHTNESS, _ODD_TINT = 0.5, 0.18  # between empty holes, whose sensors differ
 _PLAINLY = 0.3  # a share of the change that a peg made to the reading
 _STRAY, _ALIKE = 25.0, 2.0  # squared standard deviations
@@ -47,17 +49,7 @@ def changed(holes: Sequence[Hole], counts: Floats, before: Floats) -> tuple[Hole
 
 def gained_or_lost_a_peg(counts: Floats, before: Floats) -> bool:
     """Unlike `changed`, this does not correct for the light: a row of one colour would look like that."""
-    return bool((gaps_of(np.log(counts[:, :3] / before[:, :3])) > _WEAKENED).any())
-
-
-def weakened(
-    holes: Sequence[Hole], counts: Floats, sound: Floats
-) -> tuple[tuple[Hole, tuple[float, ...]], ...]:
-    """Empty holes that give much less light than they did, with the level that they would read if mended."""
-    logs = np.log(sound[:, :3] / counts[:, :3])
-    logs -= median(logs)
-    levels = zip(holes, map(tuple, np.exp(logs).tolist()), strict=True)
-    return tuple(compress(levels, logs.mean(axis=1) > _WEAKENED))
+    return bool((gaps_of(np.log(counts[:, :3] / before[:, :3])) > _ANOTHER_PEG).any())
 
 
 def light_since(counts: Floats, before: Floats) -> Floats:
@@ -76,7 +68,8 @@ def seem_swapped(holes: Sequence[Hole], counts: Floats, former: Floats) -> list[
 
 def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) -> tuple[Hole, ...]:
     """Holes where the wrong peg was kept or removed. The thresholds are too wide for a leak to reach."""
-    near = _PLAINLY * np.linalg.norm(when_full - 1, axis=1)
+    contrast = np.linalg.norm(when_full - 1, axis=1)
+    near = _PLAINLY * contrast * (contrast > _ANOTHER_PEG)  # of a faint peg nothing can be told
     still_there, gone = (np.linalg.norm(levels - level, axis=1) < near for level in (when_full, 1))
     kept = [hole for hole in step.empty if still_there[hole.place - 1]]
     return tuple(sorted(kept + [hole for hole in step.holes if gone[hole.place - 1]]))
@@ -84,6 +77,26 @@ def not_thinned_out(step: CalibrationStep, levels: Floats, when_full: Floats) ->
 
 def missing(samples: Sequence[Sample]) -> tuple[Hole, ...]:
     return tuple(compress((sample.hole for sample in samples), gaps_of(_logs(samples)) < _UNCHANGED))
+
+
+def never_as_asked(calibration: Calibration) -> tuple[Hole, ...]:
+    """Holes that showed no peg at all, or whose empty reading was plainly of a peg."""
+    samples, holes = calibration.samples, [hole for hole, _ in calibration.empties]
+    responsive = {sample.hole for sample in samples if not missing([sample])}
+    odd = set(unlike_the_rest(holes, calibration.empty_counts[[hole.slot for hole in holes]]))
+    others = [sample for sample in samples if sample.hole not in odd]
+    if {sample.colour for sample in others} == set(calibration.build.colours):
+        # An odd hole whose pegs read as those of the others has only a weak lamp, or another make of sensor.
+        strays = Counter(sample.hole for sample in Scatter(others, ()).strays(samples))
+        placed = Counter(sample.hole for sample in samples)
+        odd = {hole for hole in odd if 2 * strays[hole] > placed[hole]}
+    return tuple(hole for hole in holes if hole in odd or hole not in responsive)
+
+
+def too_faint_for_leaks(levels: Floats) -> bool:
+    """Whether a peg that was left in a thinned row hardly differs from the empty hole."""
+    pegs = levels[[place - 1 for place in PROBE_PLACES if place <= len(levels)]]
+    return bool((gaps_of(np.log(pegs)) < _ANOTHER_PEG).any())
 
 
 class Scatter:

@@ -50,8 +50,6 @@ class Calibration:
     empties: tuple[tuple[Hole, tuple[float, ...]], ...]  # red, green, blue and clear, less the room's light
     samples: tuple[Sample, ...]
     leaks: tuple[tuple[Hole, float], ...] = ()  # between a hole and the next in its row, where there is any
-    # Holes that were dimmer than in a former calibration, and the level of each if it were mended and empty.
-    weakened: tuple[tuple[Hole, tuple[float, ...]], ...] = ()
 
     def fits(self, settings: Settings) -> bool:
         return self.build == Build.of(settings)
@@ -65,7 +63,6 @@ class Calibration:
             "empties": {str(hole): counts for hole, counts in self.empties},
             "samples": [(str(hole), colour, level) for hole, colour, level in self.samples],
             "leaks": {str(hole): share for hole, share in self.leaks},
-            "weakened": {str(hole): level for hole, level in self.weakened},
         }
 
     @cached_property
@@ -74,14 +71,6 @@ class Calibration:
         counts = np.ones((HOLE_COUNT, 4))
         for hole, empty in self.empties:
             counts[hole.slot] = empty
-        return counts
-
-    @cached_property
-    def sound_empties(self) -> Floats:
-        """Like `empty_counts`, but each weakened hole has the reading that it gave before it dimmed."""
-        counts = self.empty_counts.copy()
-        for hole, level in self.weakened:
-            counts[hole.slot, :3] *= level
         return counts
 
     @cached_property

@@ -28,6 +28,7 @@ from mastermind_hw.settings.schema import Settings
 # The brightest reading to expect, as a multiple of an empty hole's: a white peg at the most sensitive sensor.
 _PEAK_OVER_EMPTY = {"side": 3.6, "below": 12.0}
 _FEWEST_COUNTS = 10  # in a channel of an empty hole
+_MOST_ROOM = 8.0  # times the lamps' light in an empty hole; with more, its flicker passes for a leak
 
 
 class Objection(NamedTuple):
@@ -123,7 +124,8 @@ class CalibrationRun:
         """The result, after the last step. None if concealed holes did not hold what was asked."""
         if self._concealed_step_failed:
             return None
-        return self._calibration_of(self._kept + self._samples)
+        measured = self._calibration_of(self._kept + self._samples)
+        return measured if set(self.concealed).isdisjoint(peg_checks.never_as_asked(measured)) else None
 
     def _calibration_of(self, taken: list[Sample]) -> Calibration:
         """A peg that was objected to counts after all, if later ones showed that such pegs are usual."""
@@ -137,14 +139,7 @@ class CalibrationRun:
             for gap, leak in enumerate(self._leaks(row).tolist(), start=1)
             if leak
         )
-        return Calibration(self._build, self.exposure, empties, samples, leaks, self._weakened())
-
-    def _weakened(self) -> tuple[tuple[Hole, tuple[float, ...]], ...]:
-        if not self._former or self._former.build.view != self._build.view:
-            return ()
-        holes = self._clearing.holes
-        slots = [hole.slot for hole in holes]
-        return peg_checks.weakened(holes, self._empties[slots], self._former.sound_empties[slots])
+        return Calibration(self._build, self.exposure, empties, samples, leaks)
 
     def offer(self, tracked: Tracked, insisted: bool) -> Objection | None:
         """Measures the step from settled readings. None means that it is done, or `exposure` has changed."""
@@ -180,12 +175,8 @@ class CalibrationRun:
 
     def _take(self, holes: tuple[Hole, ...], tracked: Tracked, insisted: bool) -> Objection | None:
         colour, slots = self.step.colour, [hole.slot for hole in holes]
-        peaks, steady = tracked.counts[slots].max(axis=1), tracked.steady[slots]
-        too_dark = steady.min(axis=1) < (1 if colour else _FEWEST_COUNTS)
-        if found := (
-            objection("calibration.too-much-light", compress(holes, peaks >= tracked.saturation))
-            or objection("calibration.too-little-light", compress(holes, too_dark))
-        ):
+        steady = tracked.steady[slots]
+        if found := self._check_the_light(holes, tracked):
             return found
         if colour is None:
             return self._take_empties(holes, steady, insisted)
@@ -194,6 +185,22 @@ class CalibrationRun:
         if self.step.empty:
             return self._check_cables(steady)
         return self._take_pegs(colour, tracked.steady, insisted)
+
+    def _check_the_light(self, holes: tuple[Hole, ...], tracked: Tracked) -> Objection | None:
+        """Nobody can overrule these: such readings say nothing of the pegs."""
+        slots = [hole.slot for hole in holes]
+        counts, steady = tracked.counts[slots], tracked.steady[slots]
+        saturated = counts.max(axis=1) >= tracked.saturation
+        too_dark = steady.min(axis=1) < (1 if self.step.colour else _FEWEST_COUNTS)
+        room = np.median((counts - steady)[:, 3])
+        lamps = np.median((self._empties[slots] if self.done else steady)[:, 3])
+        # Any room outshines lamps that are out.
+        drowned = room > _MOST_ROOM * lamps and not too_dark.all()
+        if drowned or (saturated.any() and room > lamps):
+            return Objection((Message("calibration.room-too-bright"),), holes)
+        return objection("calibration.too-much-light", compress(holes, saturated)) or objection(
+            "calibration.too-little-light", compress(holes, too_dark)
+        )
 
     def _take_empties(self, holes: tuple[Hole, ...], steady: Floats, insisted: bool) -> Objection | None:
         slots, in_view = [hole.slot for hole in holes], holes != self.concealed
@@ -248,7 +255,8 @@ class CalibrationRun:
         if row not in self._thinned_rows:
             kept: Floats = self._kept_leaks[row - 1, : self._board.holes - 1]
             return kept
-        return leaks_in(self._thinned_rows[row] / self._empties[slots_of(row, self._board), :3])
+        levels = self._thinned_rows[row] / self._empties[slots_of(row, self._board), :3]
+        return np.zeros(len(levels) - 1) if peg_checks.too_faint_for_leaks(levels) else leaks_in(levels)
 
     @property
     def _samples(self) -> list[Sample]:

@@ -9,6 +9,7 @@ from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.pegs import Verdict
 from mastermind_hw.message import Message, Messages
 from mastermind_hw.rules.terms import EMPTY
+from mastermind_hw.sensing.optical.calibration.peg_checks import never_as_asked
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.drift import EMPTY_WITHIN_BY_VIEW, gaps_of
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
@@ -21,6 +22,8 @@ _TWIN_WITHIN = 0.07  # in tint
 _FAIR_SHARE = 1 / 3  # of a colour's pegs must be read unaided, or a code peg is reseated too often
 _MOST_AS_EMPTY = 0.1  # of a colour's pegs
 _FEWEST_COLOURS = 4
+# Of the usual hole's light. Sound sensors differ by a quarter either way, and open holes by more.
+_DIM_BY_VIEW = {"side": 0.66, "below": 0.5}
 
 
 class Pair(NamedTuple):
@@ -82,24 +85,30 @@ def _badly_read(calibration: Calibration) -> tuple[list[str], list[str]]:
     return list(compress(colours, read < _FAIR_SHARE)), sorted(faint)
 
 
-def too_leaky(calibration: Calibration) -> list[tuple[Hole, float]]:
-    """The holes that leak too much into the next, the worst first."""
-    return sorted((leak for leak in calibration.leaks if leak[1] > MOST_LEAK), key=lambda leak: -leak[1])
+def dim_holes(calibration: Calibration) -> tuple[Hole, ...]:
+    """The holes that give much less light than the others."""
+    lights = np.array([sum(counts[:3]) for _, counts in calibration.empties])
+    dim = lights < _DIM_BY_VIEW[calibration.build.view] * np.median(lights)
+    return tuple(compress((hole for hole, _ in calibration.empties), dim))
 
 
 def verdict_on(calibration: Calibration) -> Verdict:
-    if leaks := too_leaky(calibration):
-        holes = tuple(sorted(hole for hole, _ in leaks))
-        return Verdict((Message("verdict.leaks", most=MOST_LEAK), _where_to_tape(holes)), leaky=holes)
+    """Faults of the pegs come before leaks, which are measured with those pegs."""
+    if holes := never_as_asked(calibration):
+        everywhere = len(holes) == len(calibration.empties)
+        what = Message("verdict.no-peg-seen") if everywhere else Message("verdict.not-as-asked", holes=holes)
+        return Verdict((what, Message("verdict.begin-empty"), *_perhaps_the_room(calibration)))
     seldom_read, faint = _badly_read(calibration)
     colours, awkward = calibration.build.colours, [pair.symbols for pair in awkward_pairs(calibration)]
-    from_the_side = calibration.build.view == "side"
+    from_the_side, closest = calibration.build.view == "side", pairs_of(calibration)[0]
     if faint:
         cure = Message("verdict.change-pegs-or-backdrop" if from_the_side else "verdict.change-pegs")
-        return _refusal([(colour, EMPTY) for colour in faint], cure)
-    closest = pairs_of(calibration)[0]
+        return _refusal(calibration, [(colour, EMPTY) for colour in faint], cure)
     if len(seldom_read) > 2 or (seldom_read and len(colours) - len(seldom_read) < _FEWEST_COLOURS):
-        return _refusal(awkward or [closest.symbols], Message("verdict.change-a-colour"))
+        cure = Message("verdict.most-alike" if len(awkward) > len(colours) else "verdict.change-a-colour")
+        return _refusal(calibration, awkward or [closest.symbols], cure)
+    if leaky := tuple(hole for hole, share in calibration.leaks if share > MOST_LEAK):
+        return Verdict((Message("verdict.leaks", most=MOST_LEAK), _where_to_tape(leaky)), leaky=leaky)
     messages = [Message("verdict.good")]
     if awkward:
         messages += [*_named("verdict.awkward", awkward), Message("verdict.will-ask")]
@@ -114,8 +123,8 @@ def verdict_on(calibration: Calibration) -> Verdict:
             messages.append(Message("verdict.tint-the-backdrop"))
     if calibration.leaks:
         messages.append(Message("verdict.leak-corrected", share=max(share for _, share in calibration.leaks)))
-    if calibration.weakened:
-        messages.append(Message("verdict.weakened", holes=tuple(hole for hole, _ in calibration.weakened)))
+    if dim := dim_holes(calibration):
+        messages.append(Message("verdict.dim-holes", holes=dim))
     return Verdict(tuple(messages), accepted=True, alike=awkward[0] if awkward else ())
 
 
@@ -131,5 +140,11 @@ def _named(message_id: str, pairs: list[tuple[str, str]]) -> Messages:
     return (named, Message("verdict.more-pairs", count=len(more))) if more else (named,)
 
 
-def _refusal(pairs: list[tuple[str, str]], cure: Message) -> Verdict:
-    return Verdict((*_named("verdict.too-close", pairs), cure), alike=pairs[0])
+def _refusal(calibration: Calibration, pairs: list[tuple[str, str]], cure: Message) -> Verdict:
+    messages = (*_named("verdict.too-close", pairs), cure, *_perhaps_the_room(calibration))
+    return Verdict(messages, alike=pairs[0])
+
+
+def _perhaps_the_room(calibration: Calibration) -> Messages:
+    """Lamps that are always on leave the room's light unmeasured, and it washes the colours out."""
+    return () if calibration.build.switched_lamps else (Message("verdict.perhaps-the-room"),)
