@@ -102,7 +102,7 @@ def _without_logged_names(text: str) -> str:
 
 
 def _calibration(state_dir: Path) -> Iterator[tuple[str, bytes, str]]:
-    """The stored doubts are left out, since they may be about a code's holes."""
+    """The stored doubts and holes are left out, since they may tell of a code."""
     stored = CalibrationFile(state_dir)
     for path, about in (
         (stored.path, "the calibration"),

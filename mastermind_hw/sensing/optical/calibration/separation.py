@@ -9,7 +9,7 @@ from mastermind_hw.board.holes import Hole
 from mastermind_hw.board.pegs import Verdict
 from mastermind_hw.message import Message, Messages
 from mastermind_hw.rules.terms import EMPTY
-from mastermind_hw.sensing.optical.calibration.peg_checks import never_as_asked
+from mastermind_hw.sensing.optical.calibration.peg_checks import missing, never_as_asked
 from mastermind_hw.sensing.optical.calibration.result import Calibration
 from mastermind_hw.sensing.optical.drift import EMPTY_WITHIN_BY_VIEW, gaps_of
 from mastermind_hw.sensing.optical.leak import MOST_LEAK
@@ -95,7 +95,7 @@ def dim_holes(calibration: Calibration) -> tuple[Hole, ...]:
 def verdict_on(calibration: Calibration) -> Verdict:
     """Faults of the pegs come before leaks, which are measured with those pegs."""
     if holes := never_as_asked(calibration):
-        everywhere = len(holes) == len(calibration.empties)
+        everywhere = len(missing(calibration.samples)) == len(calibration.samples)
         what = Message("verdict.no-peg-seen") if everywhere else Message("verdict.not-as-asked", holes=holes)
         return Verdict((what, Message("verdict.begin-empty"), *_perhaps_the_room(calibration)))
     seldom_read, faint = _badly_read(calibration)
