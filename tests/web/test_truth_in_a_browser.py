@@ -150,7 +150,7 @@ def test_a_good_calibration_is_told_and_a_refused_one_has_its_own_chart(tmp_path
         page.get_by_text("How far apart").tap()
         visitor.reads("the calibration that was refused", "#colours")
         expect(page.locator("#closest li").first).to_have_text(
-            re.compile("(red and green|green and red): .*too close")
+            re.compile("(red and green|green and red): .*hard to tell apart")
         )
         assert page.locator("#colours img").bounding_box()["width"] == 850
         assert page.evaluate("document.documentElement.scrollWidth") == 360
