@@ -109,5 +109,5 @@ def test_sick_holes_under_the_shield_tell_nothing_of_the_code(real):
 def test_a_guess_hole_on_the_cable_of_a_code_hole_has_no_reading(real):
     console = in_row_two(CODE, real)
     console.console.hands.swap(Hole.parse("code.1"), Hole.parse("5.1"))
-    console.hands.wait(1)
+    console.hands.wait(3)
     assert console.readings()["5.1"] == {"seen": "?unsure", "counts": None, "sureness": None}

@@ -7,6 +7,7 @@ import numpy as np
 from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, slots_of
 from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.sensing.optical.calibration.result import Calibration
+from mastermind_hw.sensing.optical.calibration.separation import twin_of_empty
 from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, Drift, gaps_of, median, with_clear
 from mastermind_hw.sensing.optical.leak import apply_unmixing, unmixing
 from mastermind_hw.sensing.optical.palette import CODE_LEAD, GUESS_LEAD, REFUSED, Indices, brightness_and_tint
@@ -22,7 +23,6 @@ _SEATINGS = np.linspace(0, 1, 41)[:, None, None]
 _LEAST_BRIGHTNESS_SD, _LEAST_TINT_SD = 0.03, 0.008  # the day's light and the key LEDs are never known exactly
 
 _AGED_AT_ONCE, _AGED_TINT = 0.12, 0.01  # no loose peg keeps the tint of the backdrop so well
-_TWIN_WITHIN = 0.07  # in tint
 _SURELY_EMPTY = 0.82  # a sureness; a hole that is really empty is nearer to its calibration than this needs
 
 
@@ -49,11 +49,9 @@ class HoleReader:
         self._leads = np.full(HOLE_COUNT, GUESS_LEAD)
         self._leads[slots_of(code_row)] = CODE_LEAD
         self._exists = np.arange(HOLE_COUNT) % PLACES < calibration.build.holes
-        brightness, tint = brightness_and_tint(self._palette.means)
-        twins = np.flatnonzero((tint < _TWIN_WITHIN) & (brightness > 0))
-        # A colour that reads as the empty hole under a weaker lamp, as white does before a grey backdrop.
-        self.twin_of_empty = int(twins[0]) if len(twins) else None
-        self._grey = self._palette.means[brightness.argmax()] - brightness.max()  # the tint of white
+        self.twin_of_empty = twin_of_empty(calibration)
+        white = max(self._palette.means, key=sum)
+        self._grey = white - white.mean()  # its tint
         self._anchors = np.zeros((HOLE_COUNT, 3))
         self._anchored_at = np.full(HOLE_COUNT, np.inf)
         self._anchored_as = np.full(HOLE_COUNT, REFUSED)
@@ -90,9 +88,13 @@ class HoleReader:
         return Reading(labels, np.where(labels == REFUSED, np.minimum(sureness, 0.25), sureness), between)
 
     def label_in_other_light(self, slot: int, share: float) -> int:
-        """What the hole holds, if it has this share of its calibrated light."""
-        slots = np.array([slot])
-        return int(self._classify(slots, self.steadied(slots) - np.log(share)).labels[0])
+        """What the hole holds, if it has this share of its calibrated light.
+
+        REFUSED too if the calibrated light gives the same label, and fits better.
+        """
+        slots = np.array([slot, slot])
+        (usual, other), sureness, _ = self._classify(slots, self.steadied(slots) - np.log([[1], [share]]))
+        return REFUSED if usual == other and sureness[0] > sureness[1] else int(other)
 
     def twins_of_empty(self, labels: Indices, sureness: Floats) -> dict[int, int]:
         """By slot, the holes that read nearly empty, and may hold the twin under a failing lamp."""

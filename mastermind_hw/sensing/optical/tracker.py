@@ -261,8 +261,9 @@ class Tracker:
         for slot, other in trust.otherwise.items():
             pair = [int(watch.labels[slot]), other]
             # Under the shield, a locked peg whose lamp fails must not pass for one that was changed.
-            matters = not watch.witnesses[slot] or all(labels[label] in self._symbols for label in pair)
-            if believed[slot] and matters:
+            if believed[slot] and (
+                not watch.witnesses[slot] or all(labels[at] in self._symbols for at in pair)
+            ):
                 believed[slot], pairs[slot] = False, pair
         self._between = {
             ALL_HOLES[slot]: (labels[one], labels[other]) for slot, (one, other) in pairs.items()

@@ -73,11 +73,11 @@ class Trust:
         at_rest &= ~self.identities.unproven & ~watch.settling.clipped()
         self._find_changes_of_brightness(reader.steadied(slice(None)), self._rested, at_rest)
         np.copyto(self._was_read, watch.labels != REFUSED, where=at_rest)
-        if len(unsure := np.flatnonzero(at_rest & (watch.states == HoleState.UNSURE))):
-            self._find_empty_in_other_light(now, watch, reader, unsure)
         self.otherwise = reader.twins_of_empty(watch.labels, watch.sureness)
         for slot in [slot for slot in self.shares if at_rest[slot]]:
             self._weigh_other_light(slot, int(watch.labels[slot]), reader)
+        if len(unsure := np.flatnonzero(at_rest & (watch.states == HoleState.UNSURE))):
+            self._find_empty_in_other_light(now, watch, reader, unsure)
 
     def take_pegs_as_moved(self) -> None:
         """Drops the questions about holes that read as a symbol, and have shown no fault."""
@@ -126,9 +126,9 @@ class Trust:
         # One reading may have caught a peg on its way, so it must repeat.
         alone = suspects & (settling.still_for()[slots] <= 0)
         settling.unsettle(np.isin(range(HOLE_COUNT), slots[alone]))
-        for at in np.flatnonzero(suspects & ~alone):
-            self.shares[int(slots[at])] = float(np.exp(brightness[at]))
-            self._doubt_the_light(int(slots[at]))
+        for slot in slots[suspects & ~alone].tolist():
+            self.shares[slot] = float(np.exp(reader.steadied(np.array([slot])).mean()))
+            self._doubt_the_light(slot)
 
     def _weigh_other_light(self, slot: int, label: int, reader: HoleReader) -> None:
         """Asks which light explains the reading: the calibrated one, which gave `label`, or the other."""
