@@ -64,6 +64,7 @@ class StateMessage(TypedDict):
     doubted_as_drawn: list[str]
     played: list[Sequence[str] | None]
     wanted: dict[str, str]
+    between: dict[str, tuple[str, str]]
     moving_code: bool
     other_board: bool
     leds: list[list[str]]

@@ -86,6 +86,7 @@ def state(snapshot: Snapshot, settings: Settings) -> StateMessage:
         "doubted_as_drawn": _as_drawn(status.doubted, drawn, board),
         "played": page_rows.played_rows(status, settings),
         "wanted": wanted,
+        "between": page_rows.pairs_on_offer(status),
         "moving_code": moving_code,
         "other_board": other_board,
         "leds": [colours[slots_of(row, board)] for row in range(1, board.rows + 1)],

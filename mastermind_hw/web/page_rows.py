@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from mastermind_hw.app.view import View
-from mastermind_hw.board.holes import CODE_ROW, holes_of
-from mastermind_hw.board.pegs import Unclear, seen_as_text
+from mastermind_hw.board.holes import CODE_ROW, Hole, holes_of
+from mastermind_hw.board.pegs import Pair, Unclear, seen_as_text
 from mastermind_hw.controller.status import Status
 from mastermind_hw.rules.match import Phase
 from mastermind_hw.rules.terms import EMPTY
@@ -67,6 +67,13 @@ def wanted_pegs(view: View, settings: Settings) -> dict[str, str]:
     if not (game and game.suggestion) or view.status.phase is Phase.REVEAL:
         return {}
     return dict(zip(map(str, holes_of(game.row, settings.board.size)), game.suggestion.guess, strict=True))
+
+
+def pairs_on_offer(status: Status) -> dict[str, Pair]:
+    """For each hole of the live row that lies between two symbols, those two."""
+    if not status.match:
+        return {}
+    return {str(Hole(status.match.game.row, place)): pair for place, pair in status.between.items()}
 
 
 def row_number(row: int, settings: Settings) -> int:

@@ -35,6 +35,18 @@ def test_an_unsure_hole_can_be_stepped_only_after_ten_seconds(console):
     console.expect(keys=[[5, 0]])
 
 
+def test_a_choice_for_a_long_unsure_hole_goes_when_its_peg_is_exchanged(console):
+    lock(console)
+    console.row(1, CODE)
+    console.put("1.1", "red", half=True)
+    console.wait(11)
+    console.press("white")
+    console.expect('sentence~"taken as red"')
+    console.put("1.1", "green", half=True)
+    console.press("ok")
+    console.expect(notice="unsure", keys=[])
+
+
 def test_a_hole_that_reads_again_speaks_for_itself(console):
     lock(console)
     console.row(1, "blue green blue pink white")

@@ -103,8 +103,10 @@ function paintHole(hole, state) {
   mark(element, "data-half", half);
   mark(element, "data-faulty", faulty);
   mark(element, "data-outline", name in state.wanted ? "wanted" : remembered && "remembered");
+  const pair = state.between[name]?.map(inWords);
   const words = [
     inWords(hole.holds),
+    pair && say("page.hole.between", { first: pair[0], second: pair[1] }),
     half && say("page.hole.half-seated"),
     doubted && say("page.hole.doubted"),
     faulty && say("page.hole.faulty"),

@@ -89,6 +89,7 @@ interface StateMessage {
   setter: "this" | "another" | null;
   drawn_at: Record<string, string>;
   doubted_as_drawn: string[];
+  between: Record<string, [string, string]>;
   played: (string[] | null)[];
   wanted: Record<string, string>;
   moving_code: boolean;
