@@ -88,7 +88,8 @@ class _Recording:
         """The buttons' edges, and each flag that has changed."""
         controls, alert, news = view.controls, view.status.alert, Fields()
         concealed = view.board.concealed if view.status.phase in _GUESSING else frozenset()
-        inputs = (controls.linked, controls.shield_lifted, controls.down, alert, concealed)
+        between = view.board.between
+        inputs = (controls.linked, controls.shield_lifted, controls.down, alert, concealed, between)
         if inputs != self._last_inputs:
             flags = {
                 "linked": controls.linked,
@@ -96,6 +97,7 @@ class _Recording:
                 "down": sorted(controls.down),
                 "notice": " ".join(map(str, (alert.notice, *alert.holes))) if alert else "",
                 "concealed": packed_holes(hole.slot for hole in concealed),
+                "between": {str(hole): pair for hole, pair in between.items()},
             }
             news = {name: flag for name, flag in flags.items() if flag != self._flags.get(name)}
             self._flags, self._last_inputs = flags, inputs

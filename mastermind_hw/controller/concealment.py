@@ -49,6 +49,7 @@ class PublicBoard(NamedTuple):
     doubts: tuple[Doubt, ...]
     # Empty while a match has a secret: a code's pegs also move the figures of the holes around them.
     measurements: Callable[[], Mapping[Hole, Measurement]]
+    between: Mapping[Hole, Pair]  # unsure holes that hold one of two symbols, the likelier first
 
 
 def conceal(
@@ -127,7 +128,7 @@ def seen_for_locking(seen: SeenHoles, concealment: Concealment, is_dazzled: bool
     return {**seen, **dict.fromkeys(unsure, Unclear.UNSURE)}
 
 
-def public_board(sight: Sight, concealment: Concealment) -> PublicBoard:
+def public_board(sight: Sight, concealment: Concealment, is_locking: bool) -> PublicBoard:
     def measurements() -> dict[Hole, Measurement]:
         if concealment.has_secret:
             return {}
@@ -136,8 +137,8 @@ def public_board(sight: Sight, concealment: Concealment) -> PublicBoard:
             for hole, each in sight.measurements().items()
         }
 
-    seen = public_seen(sight.seen, concealment)
-    return PublicBoard(seen, concealment.holes, concealment.locked, concealment.doubts, measurements)
+    seen, between = public_seen(sight.seen, concealment), public_between(sight, concealment, is_locking)
+    return PublicBoard(seen, concealment.holes, concealment.locked, concealment.doubts, measurements, between)
 
 
 def public_event(event: ev.Event) -> ev.Event:

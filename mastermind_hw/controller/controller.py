@@ -108,7 +108,7 @@ class Controller:
 
     @property
     def board(self) -> PublicBoard:
-        return public_board(self._pegs.sight, self.concealment)
+        return public_board(self._pegs.sight, self.concealment, self.phase is Phase.CODE)
 
     @property
     def play(self) -> MatchPlay:

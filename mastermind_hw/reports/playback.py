@@ -94,6 +94,12 @@ class _RecordedBoard:
         pass
 
 
+def _pairs_at(moment: Moment, before: dict[Hole, Pair]) -> dict[Hole, Pair]:
+    if moment.between is None:
+        return before
+    return {Hole.parse(name): pair for name, pair in moment.between.items()}
+
+
 class _RecordedCounts(OpticalSource):
     """Today's sensing over recorded counts. Under an `other` calibration, the light is found afresh."""
 
@@ -103,11 +109,19 @@ class _RecordedCounts(OpticalSource):
         store, self._is_as_recorded = CalibrationStore(other or recorded), other in (None, recorded)
         store.save_doubts(beginning.doubts.doubts)
         super().__init__(settings, store)
+        self._pairs: dict[Hole, Pair] = {}
         self._cables = None  # they were checked before the readings were recorded
 
     def go_to(self, now: float, moment: Moment, inputs: Inputs) -> None:
+        self._pairs = _pairs_at(moment, self._pairs)
         if moment.memory:
             self.tracker.recall(moment.memory, inputs.readings, now, self._is_as_recorded)
+
+    def see(self, now: float, inputs: Inputs) -> Sight:
+        """Two colours keep their recorded order: noise can decide it, and the buttons' meaning follows it."""
+        sight = super().see(now, inputs)
+        turned = {hole: pair for hole, pair in self._pairs.items() if sight.between.get(hole) == pair[::-1]}
+        return sight._replace(between={**sight.between, **turned})
 
 
 class _RecordedPegs(PegSource):
@@ -115,18 +129,18 @@ class _RecordedPegs(PegSource):
 
     def __init__(self, settings: Settings) -> None:
         self._pegs: dict[Hole, Seen] = dict.fromkeys(settings.layout.sensed_holes, Unclear.DEAD)
-        self._pairs: dict[Hole, Pair | None] = {}
+        self._pairs: dict[Hole, Pair] = {}
         self._symbols = {*settings.colours, EMPTY}
 
     def go_to(self, now: float, moment: Moment, inputs: Inputs) -> None:
         self._pegs |= {Hole.parse(name): seen_from_text(peg) for name, peg in moment.pegs.items()}
-        self._pairs |= {Hole.parse(name): moment.between.get(name) for name in moment.pegs}
+        self._pairs = _pairs_at(moment, self._pairs)
 
     def see(self, now: float, inputs: Inputs) -> Sight:
         dead = inputs.readings.dead
         seen = {hole: Unclear.DEAD if dead[hole.slot] else peg for hole, peg in self._pegs.items()}
         # A report may have been edited, and the game has no tune for a colour that the console lacks.
-        between = {hole: pair for hole, pair in self._pairs.items() if pair and set(pair) <= self._symbols}
+        between = {hole: pair for hole, pair in self._pairs.items() if set(pair) <= self._symbols}
         return Sight(seen, lambda hole: now, lambda hole: now, between=between)
 
 

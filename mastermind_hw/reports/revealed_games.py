@@ -123,6 +123,5 @@ def _moment_without(hidden: int, moment: Moment, dead: str | None) -> Moment:
             "dead": dead and f"{int(dead, 16) | hidden:x}",
             "memory": moment.memory and moment.memory.without(holes),
             "pegs": {name: peg for name, peg in moment.pegs.items() if name not in map(str, holes)},
-            "between": {name: pair for name, pair in moment.between.items() if name not in map(str, holes)},
         }
     )

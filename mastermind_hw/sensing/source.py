@@ -110,7 +110,7 @@ class PegsTrace:
 
     def __init__(self, newest: Callable[[], Sight]) -> None:
         self._newest = newest
-        self._written: Mapping[Hole, tuple[Seen, Pair | None]] = {}
+        self._written: Mapping[Hole, Seen] = {}
 
     def beginning(self) -> Fields:
         return {}
@@ -124,11 +124,8 @@ class PegsTrace:
         return [(now, changes)] if changes or has_news or pressing else []
 
     def _changes(self) -> Fields:
-        sight, written = self._newest(), self._written
-        self._written = {hole: (seen, sight.between.get(hole)) for hole, seen in sight.seen.items()}
-        changed = [hole for hole, held in self._written.items() if held != written.get(hole)]
-        fields = {
-            "pegs": {str(hole): seen_as_text(sight.seen[hole]) for hole in changed},
-            "between": {str(hole): sight.between[hole] for hole in changed if hole in sight.between},
+        written, self._written = self._written, self._newest().seen
+        pegs = {
+            str(hole): seen_as_text(seen) for hole, seen in self._written.items() if seen != written.get(hole)
         }
-        return {name: holes for name, holes in fields.items() if holes}
+        return {"pegs": pegs} if pegs else {}

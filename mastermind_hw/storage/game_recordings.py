@@ -108,7 +108,6 @@ class Moment(_Strict):
     counts: list[tuple[_Slot, _Count, _Count, _Count, _Count]] = []
     changes: tuple[_Holes, list[_Count]] | None = None  # in the state folder, in place of `counts`
     pegs: dict[_HoleName, _SeenText] = {}  # those that changed, from a source that has no counts
-    between: dict[_HoleName, tuple[_Symbol, _Symbol]] = {}  # for those of `pegs` that lie between two
     edges: list[tuple[Button, bool, _Steps]] = []
     dead: _Holes | None = None
     saturation: _Count | None = None
@@ -120,6 +119,7 @@ class Moment(_Strict):
     # The console's results.
     events: list[_Event] = []
     notice: str | None = None
+    between: dict[_HoleName, tuple[_Symbol, _Symbol]] | None = None  # as in `PublicBoard`
     concealed: _Holes | None = None  # a report has no reading of these
     crossed: _Holes | None = None  # format 1's word for guess holes that were found on the code's cables
 

@@ -1,5 +1,7 @@
 """Short cuts that the console's tests share."""
 
+import numpy as np
+
 from mastermind_hw.app.clock import TICK
 
 CODE = "red green blue pink white"
@@ -29,6 +31,22 @@ def go_to(hands, phase, **terms):
             hands.clear()
             hands.press("ok")
     hands.expect(phase=phase)
+
+
+def make_orange_like_red(hands):
+    """Calibrates with those two close together. The stranger `grey` then lies halfway between them."""
+    surfaces = hands.world.holes.optics.surfaces
+    _, surfaces["grey"], surfaces["orange"], *_ = np.linspace(surfaces["red"], surfaces["orange"], 11)
+    hands.calibrate()
+
+
+def put_a_halfway_peg(hands, hole):
+    """One may happen to sit so that it reads as either colour, so it is put in until it is asked for."""
+    for _ in range(10):
+        hands.stranger(hole, "grey")
+        if pair := hands.console.loop.view.status.between.get(int(hole[-1])):
+            return pair
+    raise AssertionError("it never lay between two colours")
 
 
 def film(hands, seconds):

@@ -1,5 +1,6 @@
 """A guess peg that lies between two colours is asked for at once, and a code's peg never is."""
 
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -9,10 +10,12 @@ from mastermind_hw.board.pegs import Unclear
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.source import PegSource, Sight
 from mastermind_hw.settings.files import parse_settings
+from mastermind_hw.storage.archives import packed
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk, assert_replays
 from tests.benchmarks.soak_games import BUILDS
-from tests.controller.steps import CODE, film, heard
+from tests.controller.steps import CODE, film, heard, make_orange_like_red, put_a_halfway_peg
 from tests.reports.consoles import members_of, report_of
+from tests.web.lockstep import Lockstep
 
 ASKED = "Is 1.1 orange or red? Choose with the white or red button, or reseat the peg."
 
@@ -245,3 +248,48 @@ def test_a_report_replays_the_pairs_of_guesses_and_has_none_of_a_concealed_hole(
     assert_replays(report)
     lines = b"".join(members_of(report).values())
     assert (b'["orange","red"]' in lines, b'["green","yellow"]' in lines) == (True, False)
+
+
+@pytest.mark.parametrize("build", ["full", "five-sensors"])
+def test_the_colour_sensors_ask_about_a_halfway_peg_and_the_row_replays(build, tmp_path):
+    settings = parse_settings(BUILDS[build])
+    with Hands(SimulatedConsole(settings, store=SimulatorStoreOnDisk(tmp_path / "state"))) as hands:
+        make_orange_like_red(hands)
+        hands.start()
+        hands.lock("green green blue pink white")
+        hands.row(1, "green green blue pink white")
+        assert set(put_a_halfway_peg(hands, "1.2")) == {"red", "orange"}
+        hands.press("white")
+        _, second = put_a_halfway_peg(hands, "1.2")
+        hands.press("ok")
+        hands.expect(notice="unsure", holes=["1.2"])
+        hands.press("red")
+        hands.press("ok")
+        assert hands.console.loop.view.status.match.game.rows[0].guess[1] == second
+        hands.guess("green green blue pink white")
+        hands.expect(phase="reveal", keys=[[4, 0], [5, 0]])
+    report = report_of(tmp_path / "state", settings)
+    assert_replays(report)
+
+    # Noise can decide which colour is the likelier, so a replay follows the recorded order.
+    def turned(data):
+        return re.sub(rb'"1\.2":\[("\w+"),("\w+")\]', rb'"1.2":[\2,\1]', data)
+
+    (edited := tmp_path / "edited.zip").write_bytes(
+        packed({name: turned(data) for name, data in members_of(report).items()})
+    )
+    with pytest.raises(AssertionError, match=rf"hole 1\.2: recorded {second}"):
+        assert_replays(edited)
+
+
+def test_a_companion_page_is_told_the_two_colours():
+    console = Lockstep(real=True, settings=parse_settings(BUILDS["five-sensors"]))
+    hands = console.hands
+    make_orange_like_red(hands)
+    hands.start()
+    hands.lock("green green blue pink white")
+    hands.guess("blue blue blue blue blue")
+    first, second = put_a_halfway_peg(hands, "2.4")
+    state = console.state()
+    assert (state["between"], state["pegs"][1][3]) == ({"2.4": [first, second]}, "?unsure")
+    assert state["sentence"].startswith(f"Is 2.4 {first} or {second}?")
