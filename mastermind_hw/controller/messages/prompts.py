@@ -140,8 +140,9 @@ def notice_messages(status: Status, alert: Alert) -> Messages:
 def _how_to_be_clearer(status: Status, holes: tuple[Hole, ...]) -> Message:
     if status.dazzled:
         return Message("unsure.shade")
-    if status.cursor in status.between and any(hole.place in status.between for hole in holes):
-        return _which_of_two(Hole(holes[0].row, status.cursor), status.between[status.cursor])
+    pair = status.between.get(status.cursor or 0)
+    if status.cursor and pair and any(hole.place in status.between for hole in holes):
+        return _which_of_two(Hole(holes[0].row, status.cursor), pair)
     return Message("unsure.reseat", holes=holes)
 
 
