@@ -86,8 +86,8 @@ class Tracker:
         self._trust = Trust(doubts, Identities(~self._unfitted, last), dict(kept.shares) if kept else {})
         self._symbols: tuple[str, ...] = ()  # those in play
         self._was_reviewed = False  # since `to_keep`
-        self._kept = np.zeros((HOLE_COUNT, 4)), np.zeros((HOLE_COUNT, 3))
-        self._is_stale = False  # `seen` must be worked out again
+        self._kept = np.full((HOLE_COUNT, 7), np.inf)  # the levels and the drift that `to_keep` last gave
+        self._is_stale = False  # the holes must be reviewed although no reading has changed
         self._measuring = False  # for a calibration or a recording, during which no sensor is doubted
         self._restart(self._usual_exposure, NEVER / 2, self._unfitted)
 
@@ -110,15 +110,14 @@ class Tracker:
             else:
                 stirred = settling.take(readings)
             changed = changed if stirred is None else stirred if changed is None else stirred | changed
-        judged = watch.step(now, changed)
-        if (
-            (judged or doubts)
-            and watch.reader
-            and not self._measuring
-            and watch.light.state is not LightState.LOST
-        ):
-            self._review(now, watch.reader)
-        if judged or self._is_stale or self._trust.doubts is not doubts:
+        judged = watch.step(now, changed) or self._is_stale
+        if watch.reader and not self._measuring and watch.light.state is not LightState.LOST:
+            if judged or doubts:
+                self._check_responses(now)
+            if judged or self._trust.doubts is not doubts:
+                self._trust.review(now, watch, watch.reader)
+                self._was_reviewed = True
+        if judged or self._trust.doubts is not doubts:
             self._update_seen()
         proved = settling.dark_at if self._switched else self._exposure_proof.proved_at
         return Tracked(
@@ -136,6 +135,7 @@ class Tracker:
 
     def plan(self, now: float, attention: Attention, trial_exposure: int | None = None) -> Scan:
         """A calibration or a recording gives a `trial_exposure`, in place of the calibrated one."""
+        self._is_stale |= self._measuring and trial_exposure is None
         self._measuring = trial_exposure is not None
         exposure = self._usual_exposure if trial_exposure is None else trial_exposure
         if exposure != self._exposure or (self._measuring and self._exposure_proof.under_way):
@@ -161,12 +161,10 @@ class Tracker:
             return None
         self._was_reviewed = False
         drift, last, shares = self._reader.drift, self._trust.identities.last, self._trust.shares
-        if kept and shares == kept.shares:
-            former, holes = self._kept
-            stayed = np.isclose(last / self._reader.empties, former, 0, _KEPT_WITHIN, equal_nan=True).all()
-            if stayed and np.abs(drift.holes + drift.board - holes).max() < _KEPT_WITHIN:
-                return None
-        self._kept = last / self._reader.empties, drift.holes + drift.board
+        state = np.hstack([np.fmax(last, 0) / self._reader.empties, drift.holes + drift.board])
+        if kept and shares == kept.shares and np.abs(state - self._kept).max() < _KEPT_WITHIN:
+            return None
+        self._kept = state
         known = {slot: counts for slot, counts in enumerate(last.round(1).tolist()) if not isnan(counts[0])}
         return HoleMemory(*drift.memory()[:2], known, dict(shares))
 
@@ -228,9 +226,9 @@ class Tracker:
         self._trust.identities.note_absence(dead)
         return changed
 
-    def _review(self, now: float, reader: HoleReader) -> None:
+    def _check_responses(self, now: float) -> None:
+        """Whether each sensor sees its lamp go out. One that does not is tested again soon."""
         watch, settling, trust = self._watch, self._watch.settling, self._trust
-        self._was_reviewed = True
         if self._switched:
             at_rest = (watch.states > HoleState.MOVING) & ~settling.moving
             follows = ~settling.same_as(settling.dark)
@@ -239,8 +237,6 @@ class Tracker:
             self._note_test_results(at_rest & follows & ~unproven, at_rest & ~follows & ~settling.clipped())
             if trust.doubts and (trust.having(Symptom.NO_RESPONSE) & at_rest & follows).any():
                 self._lamps.hasten(now, 0.5)
-        trust.review(now, watch, reader)
-        settling.ignored = trust.having(Symptom.NO_RESPONSE) | trust.identities.unproven
         if trust.doubts and trust.having(Symptom.NO_RESPONSE).any():
             (self._lamps if self._switched else self._exposure_proof).hasten(now, _PROVE_DOUBTED_EVERY_S)
 
@@ -254,7 +250,8 @@ class Tracker:
     def _update_seen(self) -> None:
         watch, trust = self._watch, self._trust
         labels = watch.reader.labels if watch.reader else ()
-        trusted = ~trust.identities.unproven & ~trust.having(*Symptom)
+        watch.settling.ignored = trust.having(Symptom.NO_RESPONSE) | trust.identities.unproven
+        trusted = ~(trust.identities.unproven | trust.having(*Symptom))
         believed = trusted & ((watch.states == HoleState.PEG) | (watch.states == HoleState.EMPTY))
         torn = trusted & (watch.states == HoleState.UNSURE) & (watch.between[:, 0] != REFUSED)
         pairs = {slot: watch.between[slot].tolist() for slot in torn.nonzero()[0].tolist()}
