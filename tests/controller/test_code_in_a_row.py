@@ -204,14 +204,18 @@ def test_clumsy_games_of_every_kind():
     assert play_games(6, settings=FIVE_SENSORS, seed=1)["codes moved"] >= 3
 
 
-def test_an_empty_hole_that_is_unsure_after_a_restart_is_told_its_cure():
+def test_pegs_that_were_changed_with_the_power_off_are_told_their_cure():
     with Hands.at_console(Path(__file__).parents[2] / "config" / "five-sensors.toml", seed=38) as hands:
         hands.start(rules="two", players="computer,human")
         hands.row(1, "blue red - white red")
+        changed = {Hole(1, 1): "green", Hole(1, 2): "yellow"}
+        for hole, colour in changed.items():
+            hands.world.holes.put(hole, colour)  # no tick passes, so the console does not see it
         hands.power_cut()
         hands.press("ok")
-        assert "clear the row and lay it again" in hands.show()["sentence"]
-        hands.clear()
-        hands.row(1, "blue red - white red")
+        hands.expect('sentence~"Take the pegs out for a moment"', notice="unsure", holes=["1.1", "1.2"])
+        for hole, colour in changed.items():
+            hands.take(hole)
+            hands.put(hole, colour)
         hands.press("ok")
         hands.expect(row=2)
