@@ -7,14 +7,17 @@ from itertools import combinations, compress
 import numpy as np
 
 from mastermind_hw.board.inputs import Floats
+from mastermind_hw.readings.console_forecast import console_faults
 from mastermind_hw.readings.offline_classifier import (
     LEAST_PLACEMENT_SCATTER,
     OfflineClassifier,
     means_empty,
     usable,
 )
+from mastermind_hw.readings.training_file import Training
 from mastermind_hw.readings.unsure_reasons import reasons_for
 from mastermind_hw.sensing.optical.palette import AWKWARD
+from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.text import counted, plain_name
 
 UNSURE = "unsure"
@@ -22,11 +25,13 @@ EMPTY_LABEL = "empty"
 UNSURE_ONE_IN = 10
 OF_A_LABEL_ONE_IN = 3
 FEWEST_READINGS = 3  # of each label
+_FEWEST_COLOURS = 4  # that a console can have
 _MOST_NAMED = 6
 
 BAR = (
     f"no reading wrong; at most 1 in {UNSURE_ONE_IN} unsure, and 1 in {OF_A_LABEL_ONE_IN} of any label; "
-    f"no pair too close; at least {FEWEST_READINGS} new readings of each label"
+    f"no pair too close; at least {FEWEST_READINGS} new readings of each label; "
+    "a console calibrates on them"
 )
 
 
@@ -44,7 +49,7 @@ class PegTrial:
     """Readings judged against their labels. Those with a blank label are counted and left out."""
 
     def __init__(
-        self, learnt: OfflineClassifier, taught: Floats, labels: Sequence[str], counts: Floats
+        self, learnt: OfflineClassifier, taught: Training, labels: Sequence[str], counts: Floats
     ) -> None:
         self._learnt, self._unlabelled = learnt, labels.count("")
         trained = {label_key(label): label for label in learnt.labels}
@@ -62,10 +67,18 @@ class PegTrial:
         self._unsure = sum(self._answers[label][UNSURE] for label in learnt.labels)
         self._wrong = sum(self._mistakes(label).total() for label in learnt.labels)
         repeated = Counter(map(tuple, self._counts[:, :3].tolist())) & Counter(
-            map(tuple, taught[:, :3].tolist())
+            map(tuple, taught.counts[:, :3].tolist())
         )
         self._new = len(self._counts) - repeated.total()
         self._faults, self._gaps = self._find_faults(), self._find_gaps()
+        if self.will_do:
+            self._faults = self._on_a_console(taught)[:_MOST_NAMED]
+
+    def _on_a_console(self, taught: Training) -> list[str]:
+        keys = np.array([label_key(label) for label in taught.labels])
+        rows = {label: taught.counts[keys == label] for label in dict.fromkeys(keys.tolist())}
+        empty = rows.pop(EMPTY_LABEL, None)
+        return console_faults(rows, empty)
 
     @property
     def will_do(self) -> bool:
@@ -114,6 +127,8 @@ class PegTrial:
         labels, gaps = self._learnt.labels, []
         if len(labels) < 2:
             gaps.append("Only one label was trained. Record every colour, and the empty hole.")
+        elif len(set(map(label_key, labels)) - {EMPTY_LABEL}) < _FEWEST_COLOURS:
+            gaps.append(f"A console needs at least {_FEWEST_COLOURS} colours. Record every colour.")
         if self._untrained:
             gaps.append(
                 f"Never trained: {_first_few(self._untrained)}. Add training rows, or mend the spelling."
@@ -134,6 +149,8 @@ class PegTrial:
             caveats.append("No row is labelled empty, so an empty hole or a loose peg may pass as a colour.")
         if not self.will_do:
             return caveats
+        if not set(DEFAULT_COLOURS) <= set(map(label_key, self._learnt.labels)):
+            caveats.append("To play, list four to eight of these labels as `colours` in your configuration.")
         good, truths = usable(self._counts), np.array(self._truths)
         levels = [self._counts[good & (truths == label), :3].sum(axis=1) for label in self._learnt.labels]
         if np.median([level.std() / level.mean() for level in levels]) < LEAST_PLACEMENT_SCATTER:

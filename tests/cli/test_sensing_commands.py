@@ -151,7 +151,8 @@ def test_two_seeds_are_two_days_of_one_sensor(run, tmp_path):
     assert np.std(np.log(whites[0] / whites[1])) > 0.01
 
 
-PEGS = {"empty": (500, 480, 420), "red": (1200, 460, 440), "blue": (400, 650, 900)}
+FEW = {"empty": (500, 480, 420), "red": (1200, 460, 440), "blue": (400, 650, 900)}
+PEGS = FEW | {"green": (560, 900, 500), "yellow": (2200, 1700, 900)}
 
 
 def rows_of(pegs, times=5, seed=1, light=1.0):
@@ -177,7 +178,7 @@ def test_good_pegs_will_do_and_rows_without_a_label_are_counted(classify):
     assert (done.exit_code, done.stderr) == (0, "")
     assert done.stdout.endswith("Verdict: these pegs and this sensor will do.\n")
     for words in (
-        "red           5      5       0\n",
+        "red            5      5       0\n",
         "whole simulated console: mastermind play --pegs ",
         "closest pair is empty and",
         "a label: 1 reading",
@@ -194,8 +195,8 @@ TWINS = PEGS | {"rose": (1210, 465, 442)}
     [
         (rows_of(PEGS) + "red,400,650,900\n", None, "1 reading wrong, most often red as blue", "will not do"),
         (rows_of(TWINS), rows_of(TWINS, seed=0), "red and rose are too close", "will not do"),
-        (rows_of(PEGS, light=3), None, "15 unlike everything", "will not do"),
-        (rows_of(PEGS, 20) + "red,,,\n" * 7, None, "7 with a count missing", "will not do"),
+        (rows_of(PEGS, light=3), None, "25 unlike everything", "will not do"),
+        (rows_of(PEGS, 20) + "red,,,\n" * 12, None, "12 with a count missing", "will not do"),
         (
             rows_of(PEGS, 4) + rows_of({"red": PEGS["red"]}, 40) + "blue,0,0,0\n" * 3,
             None,
@@ -206,8 +207,9 @@ TWINS = PEGS | {"rose": (1210, 465, 442)}
         (rows_of(PEGS, 2), None, "Fewer than 3 readings of empty, red, blue", "too little evidence"),
         (rows_of(PEGS, seed=0), None, "repeat the training rows", "too little evidence"),
         ("red,901,200,200\n" * 5, "red,900,200,200\n", "Only one label", "too little evidence"),
+        (rows_of(FEW), rows_of(FEW, seed=0), "at least 4 colours", "too little evidence"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_the_check_says_what_stands_in_the_way(classify, readings, training, words, verdict):
     done = classify(readings, "--check", training)
@@ -224,8 +226,8 @@ def test_nothing_can_be_checked_without_labels(classify, readings):
 
 def test_the_reason_is_given_when_most_are_unsure_or_one_placement_is_why(classify):
     done = classify(rows_of(PEGS, light=3))
-    assert (done.exit_code, done.stdout) == (0, "unsure\n" * 15)
-    assert "15 unlike everything that was trained" in done.stderr
+    assert (done.exit_code, done.stdout) == (0, "unsure\n" * 25)
+    assert "25 unlike everything that was trained" in done.stderr
     burst = "white,2000,1900,1700\n" * 10 + "grey,1300,1240,1100\n" * 10 + "red,1200,460,440\n" * 10
     done = classify(",1360,1290,1150\n" + ",1200,460,440\n" * 2, training=burst)
     assert done.stdout.split() == ["unsure", "red", "red"]

@@ -98,12 +98,12 @@ def of_one_placement(names, levels, chance, common=0.03, each=0.01):
     return np.repeat(names, 10).tolist(), np.round(chance.normal(rows, 0.5))
 
 
-@pytest.mark.parametrize(("seed", "too_close"), [(3, [("red", "orange")]), (5, [])])
-def test_a_narrow_label_gives_way_where_a_wide_neighbour_reaches(seed, too_close):
+@pytest.mark.parametrize("seed", [3, 5])
+def test_a_narrow_label_gives_way_where_a_wide_neighbour_reaches(seed):
     levels, names = np.array([(600, 220, 180), (600, 250, 185), (200, 300, 520)]), ["red", "orange", "blue"]
     chance, each = np.random.default_rng(seed), np.array([[0.007], [0.07], [0.007]])
     learnt = OfflineClassifier(names * 10, placed(levels, 10, chance, 0.005, np.tile(each, (10, 1))))
-    assert (learnt.too_close, learnt.of_one_placement.any()) == (too_close, False)
+    assert (learnt.too_close, learnt.of_one_placement.any()) == ([("red", "orange")], False)
     assert set(learnt.read(placed(levels[1], 300, chance, 0, 0.07))) == {"orange", None}
 
 

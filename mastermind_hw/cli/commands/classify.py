@@ -63,7 +63,7 @@ def command(
         tell(remark_on_lines(readings, gaps, "unsure, because a number is missing"))
     learnt = OfflineClassifier(taught.labels, taught.counts)
     if check:
-        trial = PegTrial(learnt, taught.counts, asked.labels, asked.counts)
+        trial = PegTrial(learnt, taught, asked.labels, asked.counts)
         play = ["mastermind", "play", "--pegs", str(train), *(("--columns", columns[0]) if columns else ())]
         click.echo(trial.report(f"Next, try them on a whole simulated console: {shlex.join(play)}"))
         click.get_current_context().exit(0 if trial.will_do else 1)

@@ -24,7 +24,7 @@ CODE_LEAD = 5.7
 _GATE = 24.0  # beyond this a reading is of nothing that was learnt, or of a peg that is not fully in
 # Real scatter has long tails, so a reading that is this far from its label must lead by twice as much.
 _TAILS = 4.0
-_LOOSE_IS_RARER, _DEEPER_IS_RARER = 6.0, 10.0
+_LOOSE_IS_RARER, _DEEPER_IS_RARER = 7.0, 10.0
 
 
 class Classified(NamedTuple):
