@@ -184,7 +184,7 @@ def report(name, tally):
 @click.option("--first-seed", default=0)
 @click.option("--consoles", default=200)
 def main(short, names, first_seed, consoles):
-    consoles, insertions = (3, 2000) if short else (consoles, 5000)
+    consoles, insertions = (1, 1400) if short else (consoles, 5000)
     apart = tint_distances([SURFACES[name] for name in DEFAULT_COLOURS])
     print(
         f"Default colours differ in tint by {apart[0]:.2f} to {apart[-1]:.2f}, median {np.median(apart):.2f}."

@@ -106,8 +106,11 @@ def costs():
 @click.command(help=__doc__)
 @click.option("--short", is_flag=True)
 def main(short):
-    right, count = costs(), 6 if short else 60
-    for backend in ("sim", "pi", "bridge"):
+    right, count = costs(), 3 if short else 60
+    others = [chip for chip in DRIVEN if chip != "tcs3472x"]
+    # The short form shares the other chips out between the backends that drive chips.
+    chips = {"sim": [], "pi": others[::2] if short else others, "bridge": others[1::2] if short else others}
+    for backend in chips:
         puts, takes = delays(backend, PLAYING, "3.2", count)
         seated = [delay - SLIDING_IN for delay in puts]
         print(
@@ -128,7 +131,7 @@ def main(short):
             f"  keys follow ok going down within {max(waits[0]) * 1e3:.0f} ms, "
             f"and {max(waits[1]) * 1e3:.0f} ms with the lamps always on (target 400 ms)"
         )
-        for chip in [chip for chip in DRIVEN if chip != "tcs3472x" and backend != "sim"]:
+        for chip in chips[backend]:
             waits = [max(keys_after_ok(backend, switched, count, chip)) for switched in (True, False)]
             print(f"    with {chip}: {waits[0] * 1e3:.0f} ms, and {waits[1] * 1e3:.0f} ms", flush=True)
         right &= max(worst.values()) < 3

@@ -134,11 +134,11 @@ class Fumbler:
         )
         state = get_json(self._twin, "/api/state")
         if state["notice"] == "paused":
-            self._visitor.elsewhere("short-cut", name="resume")
+            self._visitor.tries_elsewhere("short-cut", name="resume")
         elif state["phase"] == "menu":
-            self._visitor.elsewhere("start", choices=self._choices())
+            self._visitor.tries_elsewhere("start", choices=self._choices())
         elif state["phase"] == "calibrate":
-            self._visitor.elsewhere("short-cut", name="give-up")
+            self._visitor.tries_elsewhere("short-cut", name="give-up")
         elif state["moving_code"]:
             self._visitor.keys("m")
         elif state["phase"] in ("code", "guess"):

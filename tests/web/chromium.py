@@ -136,6 +136,11 @@ class Visitor:
         self.page.evaluate("import('/static/js/link.js').then(({ ask }) => ask({ do: 'nothing' }))")
 
     def elsewhere(self, do, **fields):
+        """A request of another client's, which must be granted."""
+        refusal = self.tries_elsewhere(do, **fields)
+        assert not refusal, refusal
+
+    def tries_elsewhere(self, do, **fields):
         """A request of another client's. Gives its refusal, or None."""
         return self.page.evaluate(_ASK_ELSEWHERE, {"do": do, "id": 1, **fields})
 

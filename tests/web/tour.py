@@ -85,7 +85,7 @@ def phases(visitor, twin):
         yield panel
     page.locator("#match-tab").dispatch_event("click")
     visitor.keys("c Enter")
-    visitor.reads("Press ok")
+    visitor.reads("Press ok to play")  # the end of a match says "Press ok" too
     visitor.elsewhere("calibrate")
     visitor.reads("Take every peg out")
     visitor.draws_breath()
