@@ -106,7 +106,7 @@ def costs():
 @click.command(help=__doc__)
 @click.option("--short", is_flag=True)
 def main(short):
-    right, count = costs(), 3 if short else 60
+    right, count = costs(), 2 if short else 60
     others = [chip for chip in DRIVEN if chip != "tcs3472x"]
     # The short form shares the other chips out between the backends that drive chips.
     chips = {"sim": [], "pi": others[::2] if short else others, "bridge": others[1::2] if short else others}
