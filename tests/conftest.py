@@ -1,8 +1,10 @@
+import gc
 import os
 
 import pytest
 
 from mastermind_hw.settings.files import config_in_force
+from mastermind_hw.simulator import first_calibration
 
 
 def pytest_addoption(parser):
@@ -32,6 +34,12 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("hardware")]
 
 
+def pytest_collection_finish():
+    # Otherwise a twentieth of the run goes on searching the modules and the tests for garbage.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
@@ -46,4 +54,12 @@ def _nobodys_own_console(tmp_path_factory):
         for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"):
             patch.setenv(name, os.fspath(home / name))
         patch.delenv("MASTERMIND_CONFIG", raising=False)
+        yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _each_console_is_calibrated_once():
+    """The tests use many more consoles than the simulator remembers the calibrations of."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(first_calibration, "_CACHE_SIZE", 1000)
         yield

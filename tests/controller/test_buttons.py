@@ -225,7 +225,7 @@ def test_a_match_starts_only_from_the_menu(console):
 
 @pytest.mark.parametrize("backend", ["sim", "pi", "bridge"])
 def test_a_stuck_button_is_named_also_after_a_restart(backend):
-    with Hands.at_console(backend=backend) as hands:
+    with Hands.at_console(parse_settings(f"sensors.rows = {[1] * 12}"), backend) as hands:
         go_to(hands, "guess")
         hands.break_button("white")
         hands.wait(11)

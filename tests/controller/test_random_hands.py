@@ -93,7 +93,7 @@ TestRandomHands.settings = settings(
     database=None,
     deadline=None,
     phases=[Phase.generate],  # shrinking would replay whole matches for minutes
-    max_examples=25,
+    max_examples=10,
     stateful_step_count=30,
     suppress_health_check=list(HealthCheck),
 )

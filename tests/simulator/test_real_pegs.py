@@ -151,6 +151,7 @@ def test_the_terminal_and_the_page_show_a_stranger():
         assert '"brown"' in json.dumps(page.state())
 
 
+@pytest.mark.slow
 def test_play_refuses_pegs_that_cannot_be_calibrated(tmp_path):
     alike = pegs_file(tmp_path / "alike.csv", OWN | {"pink": OWN["red"]})
     command = [sys.executable, "-m", "mastermind_hw", "play", "--no-browser", "--port", "0", "--pegs", alike]

@@ -42,12 +42,13 @@ def play(hands, *rows, **terms):
 
 @pytest.mark.parametrize("backend", ["sim", "pi", "bridge"])
 def test_the_power_cut_scenario(console_at, backend, request):
-    with console_at(backend=backend) as hands:
+    with console_at(Settings(sensors={"rows": (1,) * 12}), backend) as hands:
         first = hands.console.journal
         run_text(hands, (request.config.rootpath / "tests/scenarios/power-cut.scenario").read_text())
         assert hands.console.journal is not first
 
 
+@pytest.mark.slow
 def test_the_match_and_the_board_outlive_a_sigkill(tmp_path, console_at):
     command = [sys.executable, "-m", "mastermind_hw", "simulate", "-", "--state-dir", tmp_path]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as run:

@@ -73,6 +73,7 @@ def test_a_numpy_seed_is_the_same_seed():
     assert easy(seed=np.int64(3)) == easy(seed=3) != easy(seed=4)
 
 
+@pytest.mark.slow
 def test_another_process_gets_the_same_answers():
     history = [((7, 7, 7, 3, 1), (1, 1))]
     answers = [next_guess(history, strategy=strategy) for strategy in STRATEGIES]
@@ -137,6 +138,7 @@ def test_bad_arguments(history, options, message):
         next_guess(history, **options)
 
 
+@pytest.mark.slow
 def test_the_solver_loads_only_when_used_and_numba_never():
     program = (
         "import sys, mastermind_hw.cli.commands.solve; from mastermind_hw.cli import mastermind;"

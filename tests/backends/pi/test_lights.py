@@ -204,6 +204,7 @@ for driver in ("ws281x", "neopixel") * 2:
 
 
 @needs("rpi_ws281x")
+@pytest.mark.slow
 def test_the_real_extension_fails_again_and_again_without_a_crash():
     done = subprocess.run([sys.executable, "-c", REAL_EXTENSION], capture_output=True, text=True, timeout=60)
     assert done.returncode == 0, done.stderr
@@ -261,6 +262,7 @@ def test_a_time_out_at_the_start_is_plain_and_leaves_nothing_open():
 
 @needs("gpiod")
 @pytest.mark.parametrize("board", ["RASPBERRY_PI_4B", "RASPBERRY_PI_5"])
+@pytest.mark.slow
 def test_the_spi_library_loads_where_blinka_finds_a_pi(board):
     loading = "from mastermind_hw.backends.pi.host import Host; Host().library('neopixel_spi')"
     # Only Blinka's pins for a Pi import gpiod, and it may put off loading them until `board` is imported.

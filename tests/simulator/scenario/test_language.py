@@ -163,6 +163,7 @@ def test_any_line_is_read_or_refused(verb, rest):
     assert callable(action)
 
 
+@pytest.mark.slow
 def test_standard_input_is_answered_line_by_line():
     command = [sys.executable, "-m", "mastermind_hw", "simulate", "-"]
     with subprocess.Popen(
@@ -175,6 +176,7 @@ def test_standard_input_is_answered_line_by_line():
 
 
 @pytest.mark.parametrize(("redirection", "status"), [("<&-", 0), (">&-", 0), (">/dev/full", 1)])
+@pytest.mark.slow
 def test_an_odd_stream_brings_no_traceback(redirection, status):
     command = f"echo show | '{sys.executable}' -m mastermind_hw simulate - {redirection}"
     done = subprocess.run(command, shell=True, capture_output=True, text=True)

@@ -12,11 +12,21 @@ CONFIGS = {
     "starter": ROOT.parent / "config" / "starter.toml",
     "one-row": ROOT.parent / "config" / "five-sensors.toml",
 }
+# These fit any console. A modelled chip is costly, so the deeper backends play them with ten and not 65.
+PORTABLE = ("scenarios", "family")
 SCENARIOS = sorted((ROOT / "scenarios").rglob("*.scenario"))
 
 
 def backends_of(scenario):
     return ["bridge"] if scenario.parent.name == "bridge" else ["sim", "pi", "bridge"]
+
+
+def config_of(scenario, backend):
+    if (own := scenario.with_suffix(".toml")).exists():
+        return own
+    if scenario.parent.name in PORTABLE and backend != "sim":
+        return CONFIGS["starter"]
+    return CONFIGS.get(scenario.parent.name)
 
 
 @pytest.mark.parametrize(
@@ -30,10 +40,7 @@ def backends_of(scenario):
 def test_scenario(make_console, scenario, backend):
     text = scenario.read_text()
     assert "expect" in text
-    own = scenario.with_suffix(".toml")
-    run_text(
-        make_console(own if own.exists() else CONFIGS.get(scenario.parent.name), backend), text, scenario.name
-    )
+    run_text(make_console(config_of(scenario, backend), backend), text, scenario.name)
 
 
 @pytest.mark.parametrize("build", ["five-sensors", "starter", "full"])
@@ -69,9 +76,9 @@ press ok
 
 @pytest.mark.parametrize("backend", ["sim", "pi", "bridge"])
 def test_jumping_and_ticking_give_the_same_events_at_the_same_times(make_console, backend):
-    runs, steps = [], []
+    runs, steps, config = [], [], None if backend == "sim" else CONFIGS["starter"]
     for jumps in (True, False):
-        console, timeline = make_console(backend=backend, jumps=jumps), []
+        console, timeline = make_console(config, backend, jumps=jumps), []
         machine, append, step = console.console, console.console.journal.append, console.console.ticker.step
         machine.journal.append = lambda events, m=machine, t=timeline, a=append: (
             t.append((m.now, events)),
