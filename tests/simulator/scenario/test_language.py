@@ -175,12 +175,15 @@ def test_standard_input_is_answered_line_by_line():
     assert process.returncode == 0
 
 
-@pytest.mark.parametrize(("redirection", "status"), [("<&-", 0), (">&-", 0), (">/dev/full", 1)])
+@pytest.mark.parametrize(
+    ("redirection", "status", "lines"), [("<&-", 0, 1), (">&-", 0, 0), (">/dev/full", 1, 1)]
+)
 @pytest.mark.slow
-def test_an_odd_stream_brings_no_traceback(redirection, status):
+def test_an_odd_stream_brings_no_traceback(redirection, status, lines):
     command = f"echo show | '{sys.executable}' -m mastermind_hw simulate - {redirection}"
     done = subprocess.run(command, shell=True, capture_output=True, text=True)
-    assert (done.returncode, done.stderr.count("\n")) == (status, status)
+    assert (done.returncode, done.stderr.count("\n")) == (status, lines)
+    assert ("standard input holds no action" in done.stderr) == (redirection == "<&-")
 
 
 def test_time_jumps_while_the_calibration_waits(console, monkeypatch):
