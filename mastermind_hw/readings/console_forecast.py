@@ -27,6 +27,11 @@ def _spread_over(rows: Floats, count: int) -> Floats:
     return rows[np.arange(count) * len(rows) // count]
 
 
+def _widest_gap(logs: Floats) -> float:
+    """Between any two rows, since any one may be the hole's calibration. The worst hundredth is left out."""
+    return float(np.quantile(gaps_of((logs[:, None] - logs).reshape(-1, 3)), 0.99))
+
+
 def console_faults(pegs: Mapping[str, Floats], empty: Floats | None) -> list[str]:
     """Each with its remedy. `pegs` has the counts of each colour, and `empty` those of the empty hole."""
     medians = [np.median(rows, axis=0) for rows in (*pegs.values(), *([] if empty is None else [empty]))]
@@ -39,18 +44,18 @@ def console_faults(pegs: Mapping[str, Floats], empty: Floats | None) -> list[str
         shares: Floats = _spread_over(rows, min(len(rows), _MOST_ROWS)) / white
         return (shares + _STRAY_LIGHT) / (backdrop + _STRAY_LIGHT)
 
-    if empty is not None and (off := np.quantile(gaps_of(np.log(levels(empty)[:, :3])), 0.95)) > EMPTY_WITHIN:
+    if empty is not None and (off := _widest_gap(np.log(levels(empty)[:, :3]))) > EMPTY_WITHIN:
         return [
-            f"The empty hole's rows differ by {off:.0%}, and a console needs them within {EMPTY_WITHIN:.0%}. "
+            f"The empty hole's rows differ by {off:.1%}, and a console needs them within {EMPTY_WITHIN:.1%}. "
             "Shroud the sensor, fix the backdrop in place, and record all rows on one day."
         ]
-    faults = _misreadings({colour: levels(rows) for colour, rows in pegs.items()})
+    faults = _misreadings({colour: levels(rows) for colour, rows in pegs.items()}, backdrop[:3])
     if faults and empty is None:
         faults.append("That is before the printed backdrop. If yours differs, record it as `empty`.")
     return faults
 
 
-def _misreadings(levels: Mapping[str, Floats]) -> list[str]:
+def _misreadings(levels: Mapping[str, Floats], backdrop: Floats) -> list[str]:
     holes = [Hole(1, place) for place in range(1, PLACES + 1)]
     samples = tuple(
         Sample(holes[at % PLACES], colour, tuple(level[:3]))
@@ -67,7 +72,8 @@ def _misreadings(levels: Mapping[str, Floats]) -> list[str]:
         strict, lenient = palette.judge(logs, CODE_LEAD * _SPARE), palette.judge(logs, CODE_LEAD / 2)
         mistaken = (lenient.labels != label) & (lenient.labels != REFUSED)
         as_empty = gaps_of(logs) < 2 * EMPTY_WITHIN
-        balanced = np.abs(rows[:, :3].mean(axis=1, keepdims=True) / rows[:, 3:] - 1) < BALANCE_WITHIN
+        balances = np.average(rows[:, :3], axis=1, weights=backdrop + _STRAY_LIGHT)[:, None] / rows[:, 3:]
+        balanced = np.abs(balances - 1) < BALANCE_WITHIN / _SPARE
         if balanced.all(axis=1).mean() < _LEAST_READ:
             faults.append(f"The clear count of {colour} does not fit the other three. Leave that column out.")
         elif as_empty.any() or mistaken.any() or np.mean(strict.labels == label) < _LEAST_READ:

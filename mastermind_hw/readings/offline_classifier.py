@@ -66,7 +66,8 @@ def _balances(counts: Floats) -> Floats:
 def usable(counts: Floats) -> Flags:
     """Which rows are usable: not blank, zero, negative, absurd, or at the top of a 16-bit range."""
     lit = (counts[:, :3].max(axis=1) > 0) & (counts[:, 3:] > 0).all(axis=1) & (counts.min(axis=1) >= 0)
-    flags: Flags = lit & ((counts != _FULL_SCALE) & (counts < _ABSURD_COUNT)).all(axis=1)
+    absurd = (counts >= _ABSURD_COUNT) | ((counts > 0) & (counts < 1 / _ABSURD_COUNT))
+    flags: Flags = lit & ~(absurd | (counts == _FULL_SCALE)).any(axis=1)
     return flags
 
 

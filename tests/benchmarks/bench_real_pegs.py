@@ -139,8 +139,7 @@ class Players:
             hands.code(pegs)
         else:
             hands.row(row, ["-"] * len(pegs))  # where a row is reused, every peg goes in afresh
-            if self.status.moving_code:  # the console has yet to ask for the guess
-                hands.wait(2)
+            self.wait_until_the_guess_is_asked_for()
             hands.row(row, pegs)
         self.tally["pegs"] += len(pegs)
         tries = 0
@@ -157,6 +156,15 @@ class Players:
             tries += bool(loose) or not answered
         self.tally["stuck"] += 1
         return False
+
+    def wait_until_the_guess_is_asked_for(self):
+        """If the console does not see that the code has left the row, it says to hold ok."""
+        if self.status.moving_code:
+            self.hands.wait(2)
+        if self.status.moving_code:
+            self.hands.press("ok")
+            self.hands.hold("ok")
+            self.tally["asked"] += 1
 
     def is_offered(self, place, pegs):
         return self.by_hand and pegs[place - 1] in self.status.between.get(place, ())

@@ -158,8 +158,9 @@ PEGS = FEW | {"green": (560, 900, 500), "yellow": (2200, 1700, 900)}
 def rows_of(pegs, times=5, seed=1, light=1.0):
     chance = np.random.default_rng(seed)
     return "".join(
-        "{},{:.0f},{:.0f},{:.0f}\n".format(label, *light * chance.normal(1, 0.012, 3) * level)
+        "{},{:.0f},{:.0f},{:.0f}\n".format(label, *light * chance.normal(1, scatter, 3) * level)
         for label, level in [*pegs.items()] * times
+        for scatter in [0.004 if label == "empty" else 0.012]  # nothing is placed in an empty hole
     )
 
 

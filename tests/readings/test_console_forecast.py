@@ -69,7 +69,7 @@ def test_pegs_that_will_do_calibrate_and_play(sets, seeds):
     [
         ({"lilac": BACKDROP}, 0, "before the printed backdrop"),
         ({"mauve": np.add(BACKDROP, FOUR["red"]) / 2}, 0, "mauve would read like red, seated or loose"),
-        ({"empty": BACKDROP}, 0.025, "a console needs them within 3%"),
+        ({"empty": BACKDROP}, 0.025, "a console needs them within 3.3%"),
     ],
 )
 def test_pegs_that_one_sensor_reads_well_may_still_not_do_for_a_console(more, of_empty, words):
