@@ -42,7 +42,8 @@ def console_faults(pegs: Mapping[str, Floats], empty: Floats | None) -> list[str
 
     def levels(rows: Floats) -> Floats:
         shares: Floats = _spread_over(rows, min(len(rows), _MOST_ROWS)) / white
-        return (shares + _STRAY_LIGHT) / (backdrop + _STRAY_LIGHT)
+        of_empty: Floats = (shares + _STRAY_LIGHT) / (backdrop + _STRAY_LIGHT)
+        return of_empty
 
     if empty is not None and (off := _widest_gap(np.log(levels(empty)[:, :3]))) > EMPTY_WITHIN:
         return [
