@@ -55,7 +55,7 @@ NO_RECORDINGS = pytest.mark.skipif(not bench.FOLDER, reason="$MASTERMIND_RECORDI
 
 
 @pytest.mark.parametrize("sets", [made_up, pytest.param(real, marks=NO_RECORDINGS)])
-@pytest.mark.parametrize("seeds", [range(8), pytest.param(range(8, 80), marks=pytest.mark.slow)], ids=str)
+@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 120), marks=pytest.mark.slow)], ids=str)
 def test_pegs_that_will_do_calibrate_and_play(sets, seeds):
     passed = {seed: files[0] for seed in seeds if checked(*(files := sets(seed))).will_do}
     assert 0 < len(passed) < len(seeds)
@@ -69,7 +69,7 @@ def test_pegs_that_will_do_calibrate_and_play(sets, seeds):
     [
         ({"lilac": BACKDROP}, 0, "before the printed backdrop"),
         ({"mauve": np.add(BACKDROP, FOUR["red"]) / 2}, 0, "mauve would read like red, seated or loose"),
-        ({"empty": BACKDROP}, 0.025, "a console needs them within 3%"),
+        ({"empty": BACKDROP}, 0.025, "a console needs them within 3.3%"),
     ],
 )
 def test_pegs_that_one_sensor_reads_well_may_still_not_do_for_a_console(more, of_empty, words):
