@@ -1,5 +1,6 @@
 import re
 from collections.abc import Mapping
+from functools import cache
 from typing import Annotated, Self
 
 from pydantic import Field, field_validator
@@ -42,6 +43,7 @@ class Route(Section):
         return path
 
     @classmethod
+    @cache
     def of(cls, bus: int, hops: Hops) -> Self:
         return cls(bus=bus, path=_path(hops))
 

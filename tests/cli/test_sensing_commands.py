@@ -83,9 +83,9 @@ def test_a_calibration_serves_the_folders_board_and_outlives_a_refused_one(run, 
     game = f"start\ncode {' '.join(DEFAULT_COLOURS[:5])}\npress ok\nexpect phase=guess\n"
     (tmp_path / "game").write_text(game)
     assert run("simulate game --state-dir state").exit_code == 0
-    monkeypatch.setitem(SURFACES, "pink", SURFACES["red"])
+    monkeypatch.setitem(SURFACES, "pink", (0.37, 0.42, 0.52))
     done = run("calibrate --state-dir state --colour pink")
-    assert (done.exit_code, "pink and red" in done.stderr) == (1, True)
+    assert (done.exit_code, "pink and the empty hole" in done.stderr) == (1, True)
     assert (tmp_path / "state/calibration-refused.svg").exists()
     assert (tmp_path / "state/calibration.json").read_bytes() == kept
 
@@ -109,7 +109,7 @@ def test_one_wired_sensor_is_enough_to_record(backend, tmp_path):
     labels, (red, empty), _ = read_recording(tmp_path / "a.csv", labelled=True)
     assert said[0] == "1/2  Put red into hole 1.1, then press Enter or ok."
     assert labels == ["red", "empty"]
-    assert red[:3] / empty[:3] == pytest.approx((1.04, 0.42, 0.46), rel=0.1)
+    assert red[:3] / empty[:3] == pytest.approx((1.44, 0.55, 0.47), rel=0.1)
 
 
 def test_a_saturated_or_silent_sensor_is_explained_and_nothing_written(tmp_path):

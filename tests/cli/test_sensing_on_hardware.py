@@ -128,7 +128,7 @@ def test_an_unfinished_game_keeps_its_code_but_lets_other_holes_be_recorded(run,
     assert (status, "--append" in said) == (1, True)
     labels, (red, empty), _ = read_recording(tmp_path / "a.csv", labelled=True)
     assert labels == ["red", "empty"]
-    assert red[:3] / empty[:3] == pytest.approx((1.04, 0.42, 0.46), rel=0.1)
+    assert red[:3] / empty[:3] == pytest.approx((1.44, 0.55, 0.47), rel=0.1)
 
 
 GUARDED = {

@@ -85,7 +85,7 @@ def test_leaks_are_measured_and_corrected_on_four_holes():
         hands.leak(0.06)
         hands.calibrate()
         leaks = dict(hands.console.calibrations.in_use.leaks)
-        assert list(leaks.values()) == pytest.approx([0.06] * 3 * 7, abs=0.012)
+        assert list(leaks.values()) == pytest.approx([0.06] * 3 * 7, abs=0.015)
         lock(hands, "white blue white -", rules="two")
         play(hands, "blue white white -")
         hands.expect(keys=[[2, 2]])

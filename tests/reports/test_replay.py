@@ -39,9 +39,11 @@ def take_orange_for_red(monkeypatch, slot):
     read = HoleReader.read
 
     def spoilt(self, slots, clipped):
-        labels, sureness = read(self, slots, clipped)
+        reading = read(self, slots, clipped)
         orange, red = map(self.labels.index, ("orange", "red"))
-        return np.where((labels == orange) & (slots == slot), red, labels), sureness
+        return reading._replace(
+            labels=np.where((reading.labels == orange) & (slots == slot), red, reading.labels)
+        )
 
     monkeypatch.setattr(HoleReader, "read", spoilt)
 

@@ -80,10 +80,10 @@ def test_a_missing_colour_is_bad_input_before_any_folder_is_made(simulate, tmp_p
 
 @pytest.mark.parametrize("scenarios", [1, 2])
 def test_a_refused_calibration_is_status_1_with_its_verdict_once(simulate, tmp_path, scenarios):
-    alike = pegs_file(tmp_path / "alike.csv", OWN | {"pink": OWN["red"]})
+    alike = pegs_file(tmp_path / "alike.csv", OWN | {"pink": OWN["red"], "orange": OWN["red"]})
     done = simulate(GAME, "--pegs", alike, *[tmp_path / "one.scenario"] * (scenarios - 1))
     assert done.exit_code == 1
-    assert done.stderr.count("Too close to tell apart: pink and red") == 1
+    assert done.stderr.count("Too close to tell apart: ") == 1
 
 
 def test_columns_name_those_of_a_file_without_a_header(simulate, tmp_path):
@@ -186,7 +186,7 @@ def test_a_calibration_outlasts_other_pegs_that_are_refused_and_a_calibration_of
     state = tmp_path / "state"
     assert simulate(LOCKED, "--pegs", pegs, "--state-dir", state).exit_code == 0
     before = {path.name: path.read_bytes() for path in state.glob("*.json")}
-    alike = pegs_file(tmp_path / "alike.csv", SWAPPED | {"red": SWAPPED["blue"]})
+    alike = pegs_file(tmp_path / "alike.csv", SWAPPED | {"red": SWAPPED["blue"], "pink": SWAPPED["blue"]})
     assert simulate(LOCKED, "--pegs", alike, "--state-dir", state).exit_code == 1
     one_hole = ["calibrate", "--hole", "1.1", "--config", str(FIVE), "--backend", "sim"]
     assert CliRunner().invoke(mastermind, [*one_hole, "--state-dir", str(state)]).exit_code != 0

@@ -93,7 +93,7 @@ class HoleReader:
         REFUSED too if the calibrated light gives the same label, and fits better.
         """
         slots = np.array([slot, slot])
-        (usual, other), sureness, _ = self._classify(slots, self.steadied(slots) - np.log([[1], [share]]))
+        (usual, other), sureness, _ = self._classify(slots, self.steadied(slots) - np.log([[1.0], [share]]))
         return REFUSED if usual == other and sureness[0] > sureness[1] else int(other)
 
     def twins_of_empty(self, labels: Indices, sureness: Floats) -> dict[int, int]:

@@ -180,7 +180,11 @@ class HoleWatch:
             (slots,) = due.nonzero()
             self.labels, self.sureness = self.labels.copy(), self.sureness.copy()
             reading = self.reader.read(slots, self.settling.clipped()[slots])
-            self.labels[slots], self.sureness[slots], self.between[slots] = reading
+            # A peg that lay between two colours stays so until it moves: noise must not answer the question.
+            asked = (self.states[slots] == HoleState.UNSURE) & (reading.labels != REFUSED)
+            asked &= (self.between[slots] == reading.labels[:, None]).any(axis=1)
+            for known, read in zip((self.labels, self.sureness, self.between), reading, strict=True):
+                known[slots[~asked]] = read[~asked]
         return self.labels
 
     # The light.

@@ -15,6 +15,7 @@ REFUSED = -1
 _LOOSE = np.arange(20, 2, -1) / 20
 _DEEPER = np.arange(11, 26) / 10  # the same line beyond the colour, for a peg that was loose when taught
 _PLAINLY_IN = 0.35
+_HALF_IN = 10  # among those steps; a peg that fits this one plainly better is not seated
 _POOLED_WEIGHT = 15  # in readings: how far a colour's scatter is drawn towards that of all colours
 
 AWKWARD = 5.0  # standard deviations; two labels that are closer than this are often asked for
@@ -127,6 +128,8 @@ class Palette:
         leads[each, nearest] = np.inf
         rivals = leads.argmin(axis=1)
         ahead = leads[each, rivals] / lead
+        if self.empty is not None:
+            known &= own < distances[each, _HALF_IN, nearest] + _LOOSE_IS_RARER
         sure = known & (ahead > 1)
         between = known & ~sure & (seated[each, rivals] < _GATE)
         sureness = np.maximum(np.minimum(1 - own / (2 * _GATE), ahead / 2), 0)

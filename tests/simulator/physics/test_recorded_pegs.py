@@ -61,7 +61,7 @@ def empty_reds(rows):
 
 def test_rows_for_empty_replace_the_backdrop_and_are_drawn_anew():
     assert empty_reds([*ROWS, ("Empty", 300, 150, 75, 600), ("-", 320, 160, 80, 640)]) == [0.3, 0.32]
-    assert empty_reds(ROWS) == [pytest.approx(0.5, rel=0.1)]
+    assert empty_reds(ROWS) == [pytest.approx(0.36, rel=0.1)]
 
 
 def test_a_brightest_label_that_is_dark_in_one_channel_cannot_stand_for_white():
