@@ -118,10 +118,15 @@ class _RecordedCounts(OpticalSource):
             self.tracker.recall(moment.memory, inputs.readings, now, self._is_as_recorded)
 
     def see(self, now: float, inputs: Inputs) -> Sight:
-        """Two colours keep their recorded order: noise can decide it, and the buttons' meaning follows it."""
+        """A recorded question stands if today's reading is one of its two colours: noise decides both."""
         sight = super().see(now, inputs)
-        turned = {hole: pair for hole, pair in self._pairs.items() if sight.between.get(hole) == pair[::-1]}
-        return sight._replace(between={**sight.between, **turned})
+        asked = {
+            hole: pair
+            for hole, pair in self._pairs.items()
+            if sight.seen.get(hole) in pair or sight.between.get(hole) == pair[::-1]
+        }
+        seen = {**sight.seen, **dict.fromkeys(asked, Unclear.UNSURE)} if asked else sight.seen
+        return sight._replace(seen=seen, between={**sight.between, **asked})
 
 
 class _RecordedPegs(PegSource):

@@ -56,6 +56,8 @@ class Twin:
             )
             self.is_over |= isinstance(event, ev.GameEnded) and of_a_person
         world, snapshot = self.console.world, self.gateway.shown.to(BREAKER)
+        is_faulty = world.holes.faults or world.holes.faults.leak or world.holes.room_light != 1
+        self.is_over |= view.status.phase == "code" and bool(is_faulty)
         if self.is_over:
             return
         self.frames.append((world.chain.leds, world.tone, world.shield.opening, world.display))
@@ -171,9 +173,6 @@ class Trial:
                     # How a peg happens to sit must not depend on how many were put in before.
                     twin.console.world.holes.optics._chance = np.random.default_rng([self.seed, step])
                     self._treat(twin, Random(chance.random()), code)
-                    holes = twin.console.world.holes
-                    is_faulty = holes.faults or holes.faults.leak or holes.room_light != 1
-                    twin.is_over |= twin.hands.show()["phase"] == "code" and bool(is_faulty)
                     if twin.is_over:
                         break
                 # On a page a new match begins with an empty board, so no old code would be left in it.

@@ -15,7 +15,6 @@ REFUSED = -1
 _LOOSE = np.arange(20, 2, -1) / 20
 _DEEPER = np.arange(11, 26) / 10  # the same line beyond the colour, for a peg that was loose when taught
 _PLAINLY_IN = 0.35
-_HALF_IN = 10  # among those steps; a peg that fits this one plainly better is not seated
 _POOLED_WEIGHT = 15  # in readings: how far a colour's scatter is drawn towards that of all colours
 
 AWKWARD = 5.0  # standard deviations; two labels that are closer than this are often asked for
@@ -75,9 +74,16 @@ class Palette:
     """One Gaussian on log levels for each label, and one for each step of each peg's way into its hole."""
 
     def __init__(
-        self, labels: Sequence[str], means: Floats, spreads: Floats, empty: int | None, *, seated: bool = True
+        self,
+        labels: Sequence[str],
+        means: Floats,
+        spreads: Floats,
+        empty: int | None,
+        *,
+        seated: bool = True,
+        least: Floats = LEAST_SCATTER,
     ) -> None:
-        """`spreads` include LEAST_SCATTER. `seated` says that the pegs were fully in when taught."""
+        """`spreads` include `least`. `seated` says that the pegs were fully in when taught."""
         self.labels, self.means, self.spreads, self.empty = tuple(labels), means, spreads, empty
         seatings = np.concatenate([_LOOSE, [] if seated else _DEEPER])[: 1 if empty is None else None, None]
         own_light = seatings * np.exp(means)[:, None]
@@ -88,8 +94,8 @@ class Palette:
             backdrop[empty] = 0  # the empty hole's steps are those of a lamp that grows dim
         centres, showing = np.log(own_light + backdrop), own_light / (own_light + backdrop)
         # The backdrop does not scatter, so a loose peg shows only a share of its own scatter.
-        shown = (spreads - LEAST_SCATTER)[:, None] * showing[..., None] * showing[..., None, :]
-        precisions = np.linalg.inv(shown + LEAST_SCATTER)
+        shown = (spreads - least)[:, None] * showing[..., None] * showing[..., None, :]
+        precisions = np.linalg.inv(shown + least)
         # The distance to every centre is linear in a reading's terms, so one product gives them all.
         pulls = (precisions @ centres[..., None])[..., 0]
         squares = precisions.reshape(*centres.shape[:2], 9)
@@ -128,8 +134,6 @@ class Palette:
         leads[each, nearest] = np.inf
         rivals = leads.argmin(axis=1)
         ahead = leads[each, rivals] / lead
-        if self.empty is not None:
-            known &= own < distances[each, _HALF_IN, nearest] + _LOOSE_IS_RARER
         sure = known & (ahead > 1)
         between = known & ~sure & (seated[each, rivals] < _GATE)
         sureness = np.maximum(np.minimum(1 - own / (2 * _GATE), ahead / 2), 0)

@@ -10,10 +10,12 @@ from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, Hole
 from mastermind_hw.board.inputs import Floats
 from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.sensing.optical.calibration.fitting import Fit, fit
-from mastermind_hw.sensing.optical.palette import LEAST_SCATTER, Indices, Palette, measured_scatter
+from mastermind_hw.sensing.optical.palette import Indices, Palette, measured_scatter, scatter
 from mastermind_hw.settings.schema import Settings
 
 FORMAT = 1  # of `Calibration.stored_form`
+# Less than `classify` allows in brightness, since a console follows the day's light.
+_LEAST_SCATTER = scatter(0.04, 0.016)
 
 
 class Build(NamedTuple):
@@ -99,7 +101,13 @@ class Calibration:
         logs = np.vstack([fit.means[taught[:-1]] + fit.misses, np.zeros(3)])
         means, spreads = measured_scatter(taught, logs, len(colours))
         # What is unknown of a hole counts twice: it was fitted to these very pegs, and it blurs a new one.
-        return Palette((*colours, EMPTY), means, spreads + 2 * fit.unknown + LEAST_SCATTER, len(colours))
+        return Palette(
+            (*colours, EMPTY),
+            means,
+            spreads + 2 * fit.unknown + _LEAST_SCATTER,
+            len(colours),
+            least=_LEAST_SCATTER,
+        )
 
     def levelled(self, slots: Indices, logs: Floats) -> Floats:
         """Log levels with each hole's own gain and offset taken out."""
