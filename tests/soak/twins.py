@@ -45,7 +45,7 @@ class Twin:
         self.gateway, self.on_pages = LoopGateway(self.console, has_hands=on_pages), on_pages
         self.frames, self.states, self.lines, self.is_over = [], [], [], False
         self.console.observers += [self, SystemdReporter(self)]
-        self._told = None
+        self._told, self.log, self.logged = None, [], 0  # lines that were logged before the trial was over
         self.hands = Hands(self.console, jumps=False)
 
     def observe(self, view, events):
@@ -60,6 +60,7 @@ class Twin:
         self.is_over |= view.status.phase == "code" and bool(is_faulty)
         if self.is_over:
             return
+        self.logged = len(self.log)
         self.frames.append((world.chain.leds, world.tone, world.shield.opening, world.display))
         table = snapshot.table and snapshot.table._replace(duties=None, tone=0, opening=0)
         told = (
@@ -164,6 +165,7 @@ class Trial:
     def run(self, code):
         with tempfile.TemporaryDirectory() as folder, _log_lines() as log:
             twin, chance = Twin(self.settings, self.seed, Path(folder), self.on_pages), Random(self.seed)
+            twin.log = log
             with closing(twin.console):
                 twin.hands.start(rules=self.rules, hints="on", limit=chance.choice(["off", "10m"]))
                 twin.lay(MAKER, "code", code)
@@ -179,7 +181,7 @@ class Trial:
                 plays_alone = self.seed % 3 == 1 and not twin.is_over and twin.console.loop.task is None
                 if plays_alone:
                     self._play_alone(twin.hands)
-                twin.lines += [("log", line.replace(folder, "")) for line in log]
+                twin.lines += [("log", line.replace(folder, "")) for line in log[: twin.logged]]
                 twin.files = {} if twin.is_over else twin.examine(for_a_report=plays_alone)
         return twin
 
