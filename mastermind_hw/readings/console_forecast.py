@@ -76,7 +76,9 @@ def _misreadings(levels: Mapping[str, Floats], backdrop: Floats) -> list[str]:
         balances = np.average(rows[:, :3], axis=1, weights=backdrop + _STRAY_LIGHT)[:, None] / rows[:, 3:]
         balanced = np.abs(balances - 1) < BALANCE_WITHIN / _SPARE
         if balanced.all(axis=1).mean() < _LEAST_READ:
-            faults.append(f"The clear count of {colour} does not fit the other three. Leave that column out.")
+            faults.append(
+                f"The clear count of {colour} does not fit. Add a white peg, or leave that column out."
+            )
         elif as_empty.any() or mistaken.any() or np.mean(strict.labels == label) < _LEAST_READ:
             others = np.where(strict.nearest == label, strict.rivals, strict.nearest)
             other = np.bincount(others[mistaken if mistaken.any() else slice(None)]).argmax()
