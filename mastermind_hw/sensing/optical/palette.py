@@ -19,12 +19,14 @@ _POOLED_WEIGHT = 15  # in readings: how far a colour's scatter is drawn towards 
 
 AWKWARD = 5.0  # standard deviations; two labels that are closer than this are often asked for
 # These are in squared standard deviations.
-GUESS_LEAD = 5.5  # by this much a label must fit better than any other, seated or not
-CODE_LEAD = 5.7
+LABEL_LEAD = 5.5  # by this much a label must fit better than any other, seated or not
+GUESS_LEAD, CODE_LEAD = 6.2, 6.3  # a console asks for more, since a wrong key is worse than a question
+_STRAY = 6.0  # a taught reading that lies farther out counts as if it lay here
 _GATE = 24.0  # beyond this a reading is of nothing that was learnt, or of a peg that is not fully in
 # Real scatter has long tails, so a reading that is this far from its label must lead by twice as much.
 _TAILS = 4.0
-_LOOSE_IS_RARER, _DEEPER_IS_RARER = 7.0, 10.0
+_LOOSE_IS_RARER, _DEEPER_IS_RARER = 7.5, 10.0  # than a peg that sits as it was taught
+_EMPTY_IS_LIKELIER = 6.0  # than a peg that is plainly in, but loose
 
 
 class Classified(NamedTuple):
@@ -55,11 +57,21 @@ def brightness_and_tint(misses: Floats) -> tuple[Floats, Floats]:
 
 
 def measured_scatter(taught: Indices, logs: Floats, empty: int | None) -> tuple[Floats, Floats]:
-    """Each label's mean and covariance. An empty hole has no placing noise, so it borrows none."""
-    groups = [logs[taught == label] for label in range(taught.max() + 1)]
+    """Each label's mean and covariance. A few strays must not widen a colour over its neighbour."""
+    means = np.array([logs[taught == label].mean(axis=0) for label in range(taught.max() + 1)])
+    misses = logs - means[taught]
+    spreads = _spreads(taught, misses, empty)
+    for _ in range(2):
+        far = np.einsum("ni,nij,nj->n", misses, np.linalg.inv(spreads + LEAST_SCATTER)[taught], misses)
+        spreads = _spreads(taught, misses / np.sqrt(np.maximum(far / _STRAY, 1))[:, None], empty)
+    return means, spreads
+
+
+def _spreads(taught: Indices, misses: Floats, empty: int | None) -> Floats:
+    """Each label's own, drawn towards the pooled. An empty hole has no placing noise, so it borrows none."""
+    groups = [misses[taught == label] for label in range(taught.max() + 1)]
     sizes = np.bincount(taught)[:, None, None]
-    means = np.array([group.mean(axis=0) for group in groups])
-    squares = np.array([(group - mean).T @ (group - mean) for group, mean in zip(groups, means, strict=True)])
+    squares = np.array([group.T @ group for group in groups])
     is_peg = np.arange(len(groups)) != empty
     pooled = squares[is_peg].sum(axis=0) / max((sizes[is_peg] - 1).sum(), 1)
     borrowed = _POOLED_WEIGHT * is_peg[:, None, None]
@@ -67,7 +79,8 @@ def measured_scatter(taught: Indices, logs: Floats, empty: int | None) -> tuple[
     # The others may widen a colour, but one that scatters more than they do keeps its size.
     own = squares / np.maximum(sizes - 1, 1)
     spreads *= np.maximum(np.trace(np.linalg.pinv(spreads) @ own, axis1=1, axis2=2) / 3, 1)[:, None, None]
-    return means, spreads * (1 + 1 / sizes)  # the means are estimates too
+    widened: Floats = spreads * (1 + 1 / sizes)  # the means are estimates too
+    return widened
 
 
 class Palette:
@@ -116,7 +129,7 @@ class Palette:
         distances: Floats = terms @ self._weights
         return distances.reshape(len(logs), len(self._rarity), len(self.labels))
 
-    def judge(self, logs: Floats, lead: float | Floats = GUESS_LEAD) -> Classified:
+    def judge(self, logs: Floats, lead: float | Floats = LABEL_LEAD) -> Classified:
         each = np.arange(len(logs))
         distances = self._distances(logs)
         seated = distances[:, 0]
@@ -129,7 +142,9 @@ class Palette:
         if np.count_nonzero(bare := nearest == self.empty):
             # Any peg that is barely in lies near the empty hole, so only seated pegs are its rivals.
             rivalry[bare] = seated[bare] + narrower[bare]
-            known[bare] &= own[bare] < distances[bare][:, self._plainly_in].min(axis=(1, 2)) + _LOOSE_IS_RARER
+            known[bare] &= (
+                own[bare] < distances[bare][:, self._plainly_in].min(axis=(1, 2)) + _EMPTY_IS_LIKELIER
+            )
         leads = (rivalry - own[:, None]) / (1 + own[:, None] / _TAILS)
         leads[each, nearest] = np.inf
         rivals = leads.argmin(axis=1)
