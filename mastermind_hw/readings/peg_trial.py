@@ -25,7 +25,6 @@ EMPTY_LABEL = "empty"
 UNSURE_ONE_IN = 10
 OF_A_LABEL_ONE_IN = 3
 FEWEST_READINGS = 3  # of each label
-_FEWEST_COLOURS = 4  # that a console can have
 _MOST_NAMED = 6
 
 BAR = (
@@ -127,8 +126,6 @@ class PegTrial:
         labels, gaps = self._learnt.labels, []
         if len(labels) < 2:
             gaps.append("Only one label was trained. Record every colour, and the empty hole.")
-        elif len(set(map(label_key, labels)) - {EMPTY_LABEL}) < _FEWEST_COLOURS:
-            gaps.append(f"A console needs at least {_FEWEST_COLOURS} colours. Record every colour.")
         if self._untrained:
             gaps.append(
                 f"Never trained: {_first_few(self._untrained)}. Add training rows, or mend the spelling."

@@ -73,7 +73,7 @@ def windows(name):
     ("name", "most_wrong", "most_unsure"),
     [
         ("still-sweets", 0, 0.01),
-        ("ev3-seven", 0.01, 0.42),
+        ("ev3-seven", 0.01, 0.45),
         ("half-seated-five", 0.01, 0.7),
         ("half-seated-six", 0.01, 0.85),
         ("poor-rig-coarse", 0.01, 0.9),

@@ -22,7 +22,7 @@ _MOST_AT_ONCE = 0.3
 _SEATINGS = np.linspace(0, 1, 41)[:, None, None]
 _LEAST_BRIGHTNESS_SD, _LEAST_TINT_SD = 0.03, 0.008  # the day's light and the key LEDs are never known exactly
 
-_AGED_AT_ONCE, _AGED_TINT = 0.12, 0.01  # no loose peg keeps the tint of the backdrop so well
+_AGED_AT_ONCE, _AGED_TINT = 0.12, 0.015  # no loose peg keeps the tint of the backdrop so well
 _SURELY_EMPTY = 0.82  # a sureness; a hole that is really empty is nearer to its calibration than this needs
 
 

@@ -23,6 +23,8 @@ LABEL_LEAD = 5.5  # by this much a label must fit better than any other, seated 
 GUESS_LEAD, CODE_LEAD = 6.2, 6.3  # a console asks for more, since a wrong key is worse than a question
 _STRAY = 6.0  # a taught reading that lies farther out counts as if it lay here
 _GATE = 24.0  # beyond this a reading is of nothing that was learnt, or of a peg that is not fully in
+# A colour whose tint scatters widely would reach far into other colours, so its gate is narrower.
+_WIDE_TINT, _GATE_IF_WIDE = 0.07, 14.0
 # Real scatter has long tails, so a reading that is this far from its label must lead by twice as much.
 _TAILS = 4.0
 _LOOSE_IS_RARER, _DEEPER_IS_RARER = 7.5, 10.0  # than a peg that sits as it was taught
@@ -116,6 +118,8 @@ class Palette:
         weights = np.concatenate([squares, -2 * pulls, constants], axis=2)
         self._weights = weights.transpose(2, 1, 0).reshape(13, -1).copy()
         self._breadths = np.linalg.slogdet(spreads)[1]
+        of_tint = np.sqrt((np.trace(spreads, axis1=1, axis2=2) - spreads.sum(axis=(1, 2)) / 3) / 2)
+        self._gates = np.where(of_tint > _WIDE_TINT, _GATE_IF_WIDE, _GATE)
         self._rarity = _LOOSE_IS_RARER * (seatings < 1) + _DEEPER_IS_RARER * (seatings > 1)
         self._plainly_in = seatings[:, 0] >= _PLAINLY_IN
         gaps, shared = means[:, None] - means, np.linalg.inv((spreads[:, None] + spreads) / 2)
@@ -149,7 +153,7 @@ class Palette:
         leads[each, nearest] = np.inf
         rivals = leads.argmin(axis=1)
         ahead = leads[each, rivals] / lead
-        sure = known & (ahead > 1)
+        sure = known & (ahead > 1) & (own < self._gates[nearest])
         between = known & ~sure & (seated[each, rivals] < _GATE)
         sureness = np.maximum(np.minimum(1 - own / (2 * _GATE), ahead / 2), 0)
         return Classified(np.where(sure, nearest, REFUSED), nearest, rivals, known, between, sureness)

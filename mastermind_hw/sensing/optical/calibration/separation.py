@@ -104,8 +104,13 @@ def verdict_on(calibration: Calibration) -> Verdict:
     if faint:
         cure = Message("verdict.change-pegs-or-backdrop" if from_the_side else "verdict.change-pegs")
         return _refusal(calibration, [(colour, EMPTY) for colour in faint], cure)
-    if len(seldom_read) > 2 or (seldom_read and len(colours) - len(seldom_read) < _FEWEST_COLOURS):
-        cure = Message("verdict.most-alike" if len(awkward) > len(colours) else "verdict.change-a-colour")
+    most_alike = len(awkward) >= len(colours)
+    if (
+        most_alike
+        or len(seldom_read) > 2
+        or (seldom_read and len(colours) - len(seldom_read) < _FEWEST_COLOURS)
+    ):
+        cure = Message("verdict.most-alike" if most_alike else "verdict.change-a-colour")
         return _refusal(calibration, awkward or [closest.symbols], cure)
     if leaky := tuple(hole for hole, share in calibration.leaks if share > MOST_LEAK):
         return Verdict((Message("verdict.leaks", most=MOST_LEAK), _where_to_tape(leaky)), leaky=leaky)
