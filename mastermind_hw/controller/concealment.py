@@ -122,9 +122,14 @@ def is_code_dazzled(sight: Sight, concealment: Concealment) -> bool:
     return any(hole in readable and sight.seen[hole] is not Unclear.DEAD for hole in sight.dazzled())
 
 
-def seen_for_locking(seen: SeenHoles, concealment: Concealment, is_dazzled: bool) -> SeenHoles:
-    """The code must be read to be locked. Glare dazzles pale pegs first, so it makes all of them unsure."""
-    unsure = (hole for hole in concealment.holes if is_dazzled and seen[hole] is not Unclear.DEAD)
+def seen_for_locking(sight: Sight, concealment: Concealment, is_dazzled: bool) -> SeenHoles:
+    """The code must be read to be locked. Some troubles befall only pale pegs, so they make all holes unsure.
+
+    Those are glare, and the question whether a hole is white or empty.
+    """
+    seen = sight.seen
+    is_telling = is_dazzled or any(EMPTY in sight.between.get(hole, ()) for hole in concealment.holes)
+    unsure = (hole for hole in concealment.holes if is_telling and seen[hole] is not Unclear.DEAD)
     return {**seen, **dict.fromkeys(unsure, Unclear.UNSURE)}
 
 

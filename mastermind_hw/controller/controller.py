@@ -168,7 +168,7 @@ class Controller:
         self.concealment = conceal(self.concealment, self._newest, self._layout, sight.seen, sight.doubts)
         self._code_is_dazzled = is_locking and is_code_dazzled(sight, self.concealment)
         if is_locking:  # no peg of the code goes into a status
-            seen = seen_for_locking(sight.seen, self.concealment, self._code_is_dazzled)
+            seen = seen_for_locking(sight, self.concealment, self._code_is_dazzled)
         else:
             seen = public_seen(sight.seen, self.concealment)
         between = public_between(sight, self.concealment, is_locking)

@@ -208,9 +208,8 @@ TWINS = PEGS | {"rose": (1210, 465, 442)}
         (rows_of(PEGS, 2), None, "Fewer than 3 readings of empty, red, blue", "too little evidence"),
         (rows_of(PEGS, seed=0), None, "repeat the training rows", "too little evidence"),
         ("red,901,200,200\n" * 5, "red,900,200,200\n", "Only one label", "too little evidence"),
-        (rows_of(FEW), rows_of(FEW, seed=0), "at least 4 colours", "too little evidence"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_the_check_says_what_stands_in_the_way(classify, readings, training, words, verdict):
     done = classify(readings, "--check", training)

@@ -13,7 +13,7 @@ MOST_FOR_THE_BOARD = 0.5
 MOST_FOR_A_HOLE = 0.3
 _BOARD_STEP = 0.01
 _PEG_STEP, _EMPTY_STEP = 0.002, 0.02  # a peg may be creeping out, but an empty hole shows only its lamp
-EMPTY_WITHIN = 0.033  # in brightness, and in tint; a peg a fifth of the way in must fall outside
+EMPTY_WITHIN = 0.033  # in brightness and tint together; a peg a fifth of the way in must fall outside
 # An open hole gives a third of the light, so noise and the key LEDs weigh more, and so does any peg.
 EMPTY_WITHIN_BY_VIEW = {"side": EMPTY_WITHIN, "below": 0.05}
 _EMPTY_AT_MOST_WITHIN = 0.06  # on a board whose holes have drifted apart
@@ -86,7 +86,8 @@ class Drift:
 
     def off_empty(self, steadied: Floats) -> Floats:
         """Under 1 for an empty hole. With nothing placed there, it is allowed far less scatter than a peg."""
-        return gaps_of(steadied) / self._empty_within + self.rough
+        off: Floats = np.hypot(*brightness_and_tint(steadied)) / self._empty_within
+        return off + 1 if self.rough else off
 
     def move(self, by: Floats) -> None:
         self.board = np.clip(self.board + by, -MOST_FOR_THE_BOARD, MOST_FOR_THE_BOARD)

@@ -7,7 +7,7 @@ import numpy as np
 from mastermind_hw.board.holes import CODE_ROW, HOLE_COUNT, PLACES, slots_of
 from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.sensing.optical.calibration.result import Calibration
-from mastermind_hw.sensing.optical.calibration.separation import twin_of_empty
+from mastermind_hw.sensing.optical.calibration.separation import dim_holes, twin_of_empty
 from mastermind_hw.sensing.optical.drift import QUORUM_HOLES, Drift, gaps_of, median, with_clear
 from mastermind_hw.sensing.optical.leak import apply_unmixing, unmixing
 from mastermind_hw.sensing.optical.palette import CODE_LEAD, GUESS_LEAD, REFUSED, Indices, brightness_and_tint
@@ -16,6 +16,7 @@ from mastermind_hw.sensing.optical.palette import CODE_LEAD, GUESS_LEAD, REFUSED
 BALANCE_WITHIN = 0.16
 PLAINLY_EMPTY = 0.75  # the sureness of a hole that is half-way to the edge of what passes for empty
 _WITNESS_AFTER_S = 2.0  # seconds for which a hole must have been read the same to serve as a reference
+_NOT_READ_YET = REFUSED - 1  # the label of a reference from before a power cut
 _AGREEING = 0.02
 _SHIFTED = 0.04  # more than an LED beside the hole can do
 _MOST_AT_ONCE = 0.3
@@ -23,6 +24,7 @@ _SEATINGS = np.linspace(0, 1, 41)[:, None, None]
 _LEAST_BRIGHTNESS_SD, _LEAST_TINT_SD = 0.03, 0.008  # the day's light and the key LEDs are never known exactly
 
 _AGED_AT_ONCE, _AGED_TINT = 0.12, 0.015  # no loose peg keeps the tint of the backdrop so well
+TINT_KEPT = 0.008  # a peg that is put in or taken out seldom changes the tint so little
 _SURELY_EMPTY = 0.82  # a sureness; a hole that is really empty is nearer to its calibration than this needs
 
 
@@ -50,6 +52,7 @@ class HoleReader:
         self._leads[slots_of(code_row)] = CODE_LEAD
         self._exists = np.arange(HOLE_COUNT) % PLACES < calibration.build.holes
         self.twin_of_empty = twin_of_empty(calibration)
+        self._calibrated_dim = np.isin(range(HOLE_COUNT), [hole.slot for hole in dim_holes(calibration)])
         white = max(self._palette.means, key=sum)
         self._grey = white - white.mean()  # its tint
         self._anchors = np.zeros((HOLE_COUNT, 3))
@@ -69,6 +72,17 @@ class HoleReader:
     def steadied(self, slots: Indices | slice, counts: Floats | None = None) -> Floats:
         """Log levels with leaks and drift taken out: 0 for an empty hole. `counts` is another whole board."""
         return self.drift.removed(slots, (self._logs if counts is None else self._logs_of(counts))[slots])
+
+    def own_counts(self) -> Floats:
+        """Each hole's counts without its neighbours' light, and as in the calibration's."""
+        counts = self._steady
+        if self._unmixing is not None:
+            counts = counts * with_clear(self._logs - np.log(np.maximum(counts / self.empties, 5e-4)[:, :3]))
+        return counts / self.drift.light
+
+    def steadied_from(self, own_counts: Floats) -> Floats:
+        """Like `steadied`, for counts that `own_counts` once gave."""
+        return np.log(np.maximum(own_counts / self.empties, 5e-4)[:, :3]) - self.drift.holes
 
     @property
     def aged_empties(self) -> Floats:
@@ -96,12 +110,14 @@ class HoleReader:
         (usual, other), sureness, _ = self._classify(slots, self.steadied(slots) - np.log([[1.0], [share]]))
         return REFUSED if usual == other and sureness[0] > sureness[1] else int(other)
 
-    def twins_of_empty(self, labels: Indices, sureness: Floats) -> dict[int, int]:
-        """By slot, the holes that read nearly empty, and may hold the twin under a failing lamp."""
+    def twins(self, labels: Indices, sureness: Floats) -> dict[int, int]:
+        """By slot, what a hole that reads as empty, or as the twin of that, may hold under another lamp."""
         if self.twin_of_empty is None:
             return {}
-        slots = np.flatnonzero((labels == self.empty) & (sureness < _SURELY_EMPTY))
-        return dict.fromkeys(slots.tolist(), self.twin_of_empty)
+        _, tint = brightness_and_tint(self.steadied(slice(None)))
+        dimmed = np.flatnonzero((labels == self.empty) & (sureness < _SURELY_EMPTY))
+        mended = np.flatnonzero((labels == self.twin_of_empty) & ((tint < TINT_KEPT) | self._calibrated_dim))
+        return dict.fromkeys(dimmed.tolist(), self.twin_of_empty) | dict.fromkeys(mended.tolist(), self.empty)
 
     def off_dusty_empty(self, logs: Floats) -> Floats:
         """How far each tint is from those of an empty hole, which dust turns grey."""
@@ -139,8 +155,8 @@ class HoleReader:
         """Goes on from before a power cut. The holes that still give their `last` counts tell the light."""
         drift, kept = self.drift, ~np.isnan(last[:, 0])
         drift.board, drift.holes, drift.from_empties = board, holes, True
-        self._anchors = self.steadied(slice(None), np.where(kept[:, None], last, self.empties) * drift.light)
-        self._anchored_as[kept], self._anchored_at[kept] = len(self.labels), -np.inf
+        self._anchors = np.nan_to_num(self.steadied_from(last))
+        self._anchored_as[kept], self._anchored_at[kept] = _NOT_READ_YET, -np.inf
 
     def follow(self, sure: Flags, unsure: Flags, witnesses: Flags) -> None:
         """Follows the `sure` holes, and those that are plainly empty but a little dimmer or brighter."""

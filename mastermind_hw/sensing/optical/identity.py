@@ -12,6 +12,7 @@ from mastermind_hw.board.inputs import Flags, Floats
 
 # As shares of an empty hole's counts.
 _SAME_WITHIN = 0.035
+_NAMED_WITHIN = 0.012  # an owner is told to change cables back only for a match this close
 _NOISE = 0.001
 _PLAINLY_NEARER = 0.7  # times as far as the sensor's own reading
 
@@ -24,7 +25,11 @@ def gaps_between(counts: Floats, others: Floats, empties: Floats) -> Floats:
 
 def seem_exchanged(gaps: Floats) -> Flags:
     """By sensor and sensor: whether the first reads as the second should, and plainly not as itself."""
-    found: Flags = (gaps < _SAME_WITHIN) & (gaps < _PLAINLY_NEARER * gaps.diagonal()[:, None] - _NOISE)
+    own, near = gaps.diagonal()[:, None], gaps < _SAME_WITHIN
+    plainly = gaps < _PLAINLY_NEARER * own - _NOISE
+    # Stray light shifts two readings alike, so a pair is also judged together.
+    together = near.T & (gaps + gaps.T < own + own.T - 2 * _NOISE)
+    found: Flags = near & (plainly | together)
     return found
 
 
@@ -34,11 +39,17 @@ class Identities:
     def __init__(self, fitted: Flags, last: Floats) -> None:
         self._fitted, self.unproven = fitted, fitted.copy()
         self.last = last  # each sensor's last reading at rest; NaN if none was ever kept
+        self._excused = np.isnan(last[:, 0])  # these are believed unless they plainly read as another
 
     def note_absence(self, dead: Flags) -> None:
         self.unproven |= dead & self._fitted
 
-    def review(self, counts: Floats, empties: Floats, at_rest: Flags) -> dict[int, int]:
+    def note_lost_link(self) -> None:
+        """Players may go on laying pegs meanwhile, so a changed reading is no sign of a swap."""
+        self._excused |= ~self.unproven
+        self.unproven |= self._fitted
+
+    def review(self, counts: Floats, empties: Floats, at_rest: Flags, moving: Flags) -> dict[int, int]:
         """Returns, by slot, the other slot whose sensor seems to be on its cable."""
         exchanged = {}
         if np.count_nonzero(self.unproven & at_rest):
@@ -48,12 +59,16 @@ class Identities:
                 gaps_between(counts[slots], self.last[slots], empties[slots]),
             )
             seems = seem_exchanged(gaps) & at_rest[slots, None]
-            fits = (gaps.diagonal() < _SAME_WITHIN) | np.isnan(self.last[slots, 0])
-            left = ~(at_rest[slots] & fits & ~seems.any(axis=1))
-            if np.count_nonzero(left) == 1:  # an exchange takes two
+            fits = (gaps.diagonal() < _SAME_WITHIN) | self._excused[slots]
+            waits = ((gaps < _SAME_WITHIN) & moving[slots]).any(
+                axis=1
+            )  # for a sensor that reads much like it
+            left = ~(at_rest[slots] & fits & ~seems.any(axis=1) & ~waits)
+            if np.count_nonzero(left) == 1:  # a swap takes two, so the only one left is itself
                 left &= ~at_rest[slots]
             self.unproven[slots] = left
-            seems &= np.outer(left, left)
+            self._excused &= self.unproven
+            seems &= np.outer(left, left) & (gaps < _NAMED_WITHIN)
             for one in np.flatnonzero(seems.any(axis=1)):
                 exchanged[int(slots[one])] = int(slots[np.where(seems[one], gaps[one], np.inf).argmin()])
         np.copyto(self.last, counts, where=(at_rest & ~self.unproven)[:, None])

@@ -27,7 +27,7 @@ class OpticalSource(PegSource):
         self._cables = CableCheck() if has_two_circuits else None
         self._session: OpticalCalibration | None = None
         self._seen: tuple[tuple[Seen, ...], Mapping[Hole, Seen]] = ((), {})  # by slot, and by hole
-        self._attention = Attention()
+        self._attention, self._was_linked = Attention(), True
         stored, store.refused = store.load(), None
         calibration = stored if stored and stored.fits(settings) else None
         self._use(calibration, store.load_doubts() if calibration else (), store.load_holes())
@@ -41,7 +41,9 @@ class OpticalSource(PegSource):
 
     def see(self, now: float, inputs: Inputs) -> Sight:
         readings = self._cables.filter(inputs.readings) if self._cables else inputs.readings
-        self._readings = readings
+        if self._was_linked and not inputs.linked:
+            self.tracker.note_lost_link()
+        self._readings, self._was_linked = readings, inputs.linked
         self._tracked = tracked = self.tracker.see(now, readings)
         if self._session:
             self._session.step(now, tracked)

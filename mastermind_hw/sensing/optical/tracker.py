@@ -147,13 +147,17 @@ class Tracker:
         if not self._measuring:
             self._is_stale |= attention.symbols != self._symbols
             self._symbols = attention.symbols
-            if attention.code_locked and not attention.symbols and not is_under_shield:
-                self._trust.take_pegs_as_moved()  # or a question would tell of the code that lay there
             if self.ready and not self._switched:
                 calm = not (lost or Unclear.MOVING in self._seen)
                 exposure = self._exposure_proof.exposure(now, exposure, attention, settling, calm)
         rows, code = self._lamps.step(now, attention, settling, lost)
         return Scan(rows, code, attention.live_row, exposure)
+
+    def note_lost_link(self) -> None:
+        """A Pico that is unplugged takes its sensors' power with it."""
+        self._trust.identities.note_lost_link()
+        self._watch.settling.unsettle(~self._watch.settling.dead)
+        self._is_stale = True
 
     def to_keep(self, kept: HoleMemory | None) -> HoleMemory | None:
         """What to keep through a power cut; None if that has not changed by enough since `kept`."""
@@ -250,7 +254,7 @@ class Tracker:
     def _update_seen(self) -> None:
         watch, trust = self._watch, self._trust
         labels = watch.reader.labels if watch.reader else ()
-        watch.settling.ignored = trust.having(Symptom.NO_RESPONSE) | trust.identities.unproven
+        watch.settling.ignored = trust.having(Symptom.NO_RESPONSE, Symptom.SWAPPED)
         trusted = ~(trust.identities.unproven | trust.having(*Symptom))
         believed = trusted & ((watch.states == HoleState.PEG) | (watch.states == HoleState.EMPTY))
         torn = trusted & (watch.states == HoleState.UNSURE) & (watch.between[:, 0] != REFUSED)

@@ -8,7 +8,8 @@
     SWAPPED       another sensor's reading, after both were    its own reading
                   away
 
-A calibration ends them all.
+A calibration ends them all. Short of a doubt, a hole whose reading changed in brightness alone gets a second
+hypothesis, that its lamp changed. It stands until a reading fits the calibrated light only.
 """
 
 from collections.abc import Iterable
@@ -18,7 +19,7 @@ import numpy as np
 from mastermind_hw.board.holes import ALL_HOLES, HOLE_COUNT
 from mastermind_hw.board.inputs import Flags, Floats
 from mastermind_hw.board.pegs import Doubt, Symptom
-from mastermind_hw.sensing.optical.hole_reader import HoleReader
+from mastermind_hw.sensing.optical.hole_reader import TINT_KEPT, HoleReader
 from mastermind_hw.sensing.optical.hole_states import HoleState
 from mastermind_hw.sensing.optical.hole_watch import HoleWatch
 from mastermind_hw.sensing.optical.identity import Identities
@@ -31,7 +32,6 @@ _OTHER_LIGHT = 0.12
 _MUCH_OTHER_LIGHT = 0.3  # less cannot turn one symbol into another
 _NEARLY_DARK = -1.9  # this dark, the tint comes from the key LEDs and means nothing
 _ITS_TINT, _NEAR_ITS_TINT = 0.015, 0.1
-_TINT_KEPT = 0.008  # a peg that is put in or taken out seldom changes the tint so little
 _OF_THE_LIGHT = (Symptom.DIM, Symptom.MENDED)
 
 
@@ -68,26 +68,21 @@ class Trust:
         """Raises and ends doubts. Call it after holes have been read, and only while the light is known."""
         at_rest = (watch.states > HoleState.MOVING) & ~self.having(Symptom.NO_RESPONSE)
         if self._rested is None:
-            self._rested = reader.steadied(slice(None), self.identities.last * reader.drift.light)
-        self._find_swaps(watch, reader, at_rest)
-        at_rest &= ~self.identities.unproven & ~watch.settling.clipped()
+            self._rested = reader.steadied_from(self.identities.last)
+        moving = watch.settling.moving | (watch.states == HoleState.MOVING)
+        self._find_swaps(reader, at_rest & ~moving, moving)
+        at_rest &= ~self.having(Symptom.SWAPPED) & ~watch.settling.clipped()
         self._find_changes_of_brightness(reader.steadied(slice(None)), self._rested, at_rest)
         np.copyto(self._was_read, watch.labels != REFUSED, where=at_rest)
-        self.otherwise = reader.twins_of_empty(watch.labels, watch.sureness)
+        self.otherwise = reader.twins(watch.labels, watch.sureness)
         for slot in [slot for slot in self.shares if at_rest[slot]]:
             self._weigh_other_light(slot, int(watch.labels[slot]), reader)
         if len(unsure := np.flatnonzero(at_rest & (watch.states == HoleState.UNSURE))):
             self._find_empty_in_other_light(now, watch, reader, unsure)
 
-    def take_pegs_as_moved(self) -> None:
-        """Drops the questions about holes that read as a symbol, and have shown no fault."""
-        for slot in [slot for slot in self.otherwise if not self.having(*_OF_THE_LIGHT)[slot]]:
-            self.shares.pop(slot, None)
-            del self.otherwise[slot]
-
-    def _find_swaps(self, watch: HoleWatch, reader: HoleReader, at_rest: Flags) -> None:
+    def _find_swaps(self, reader: HoleReader, at_rest: Flags, moving: Flags) -> None:
         identities = self.identities
-        exchanged = identities.review(watch.steady / reader.drift.light, reader.aged_empties, at_rest)
+        exchanged = identities.review(reader.own_counts(), reader.aged_empties, at_rest, moving)
         for pair in exchanged.items():
             for slot, other in (pair, pair[::-1]):
                 self._raise(Doubt(ALL_HOLES[slot], Symptom.SWAPPED, partner=ALL_HOLES[other]))
@@ -98,7 +93,7 @@ class Trust:
     def _find_changes_of_brightness(self, logs: Floats, rested: Floats, at_rest: Flags) -> None:
         """A reading that changes in brightness alone may show a change of the lamp, and not of the peg."""
         brightness, tint = brightness_and_tint(logs - rested)
-        kept = tint < _TINT_KEPT
+        kept = tint < TINT_KEPT
         scaled = at_rest & kept & (np.abs(brightness) > _MUCH_OTHER_LIGHT)
         for slot in (scaled & self._was_read).nonzero()[0].tolist():
             self.shares[slot] = float(np.exp(brightness[slot]))

@@ -3,7 +3,6 @@
 import pytest
 
 from mastermind_hw.board.holes import Hole
-from mastermind_hw.simulator.physics.optics import Scatter
 from mastermind_hw.testing import Hands, run_text
 from tests.sensing.optical.bench import FIVE_SENSORS, STARTER
 from tests.sensing.optical.test_trust import with_a_grey_backdrop
@@ -78,10 +77,15 @@ def test_before_a_grey_backdrop_a_white_peg_in_question_is_offered_until_another
         assert 0 < asked < 15
 
 
-def test_white_pegs_that_have_left_the_row_with_the_code_raise_no_question():
+@pytest.mark.parametrize("share", ["40%", "45%"])
+def test_a_dim_lamp_that_is_mended_under_a_peg_leaves_no_white_one(share):
     with with_a_grey_backdrop(FIVE_SENSORS) as hands:
-        hands.world.holes.optics.placing = Scatter(0.02, 0)  # each keeps the backdrop's tint nearly
-        run_text(hands, "start rules=two")
-        run_text(hands, "code red red red red red\ncode white white white white white\npress ok\nclear")
-        hands.expect(phase="guess", notice=None)
-        assert set(hands.console.loop._source.sight.seen.values()) == {"-"}
+        run_text(hands, f"lamp 1.1 {share}\ncalibrate\nstart rules=two\nlock - red red red red")
+        run_text(hands, "row 1 red blue blue blue blue\nmend\ntake 1.1")
+        assert is_right_or_refused(hands, [1, 0])
+
+
+def test_a_code_is_not_refused_by_naming_its_white_pegs():
+    with with_a_grey_backdrop(FIVE_SENSORS) as hands:
+        run_text(hands, "start rules=two\ncode white red - blue white\npress ok")
+        hands.expect(notice="unsure", holes=["1.1", "1.2", "1.3", "1.4", "1.5"])

@@ -121,3 +121,30 @@ def test_blinking_leds_and_a_long_wait_write_nothing(tmp_path):
         written = (tmp_path / "calibration.holes.json").stat().st_ino
         hands.wait(25)
         assert (tmp_path / "calibration.holes.json").stat().st_ino == written
+
+
+def test_a_leak_from_a_peg_that_was_changed_does_not_put_its_neighbours_in_question():
+    with Hands.at_console(FIVE_SENSORS) as hands:
+        run_text(hands, f"leak 6%\ncalibrate\n{BEFORE}")
+        with_the_power_off(hands, lambda fingers: fingers.put(Hole(1, 3), "white"))
+        hands.press("ok")
+        hands.expect(keys=KEYS)
+
+
+@pytest.mark.parametrize(("share", "doubted"), [(0.7, ["1.2", "1.3"]), (0.91, [])])
+def test_two_lamps_that_dim_with_the_power_off_are_named_or_followed(share, doubted):
+    with Hands.at_console(FIVE_SENSORS) as hands:
+        with_the_power_off(hands, lambda fingers: [fingers.dim(Hole(1, place), share) for place in (2, 3)])
+        hands.stirred(60)
+        hands.wait(60)
+        hands.expect(doubted=doubted)
+        assert {doubt.symptom for doubt in hands.console.loop.view.board.doubts} <= {"dim"}
+        assert doubted or set(hands.console.loop.view.board.seen.values()) == {"-"}
+
+
+def test_a_swap_while_the_bridge_is_unplugged_is_named():
+    with Hands.at_console(FIVE_SENSORS, "bridge") as hands:
+        run_text(hands, f"{BEFORE}\nbreak link\nwait 3s\nswap sensors 1.1 1.3")
+        hands.console.rig.set_link(True)
+        hands.stirred(6)
+        run_text(hands, 'wait 6s\npress ok\nexpect keys=[] doubted=["1.1","1.3"]')
