@@ -27,7 +27,9 @@ def _guide_sees_all(patch):
 SABOTAGE = {
     "pegs": lambda patch: patch.setattr(concealment, "public_seen", lambda seen, _: seen),
     "doubts": lambda patch: patch.setattr(concealment, "_public_doubts", lambda _, doubts, __: doubts),
-    "a left match": lambda patch: patch.setattr(concealment, "_has_left", lambda *_: True),
+    "a left match": lambda patch: [
+        patch.setattr(concealment, name, lambda *_: True) for name in ("_has_left", "_hold_only")
+    ],
     "calibration": _guide_sees_all,
     "cables": lambda patch: patch.setattr(CableCheck, "filter", lambda _, readings: readings),
     "reports": lambda patch: patch.setattr("mastermind_hw.reports.revealed_games._concealed_in", lambda _: 0),

@@ -153,7 +153,7 @@ def test_the_terminal_and_the_page_show_a_stranger():
 
 @pytest.mark.slow
 def test_play_refuses_pegs_that_cannot_be_calibrated(tmp_path):
-    alike = pegs_file(tmp_path / "alike.csv", OWN | {"pink": OWN["red"]})
+    alike = pegs_file(tmp_path / "alike.csv", OWN | {"pink": OWN["red"], "orange": OWN["red"]})
     command = [sys.executable, "-m", "mastermind_hw", "play", "--no-browser", "--port", "0", "--pegs", alike]
     done = subprocess.run(
         [*command, "--config", FIVE], capture_output=True, text=True, timeout=60, check=False

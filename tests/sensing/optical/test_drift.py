@@ -123,6 +123,7 @@ def test_a_lamp_that_loses_a_hundredth_a_day_is_followed_and_at_last_named(make,
                 hands.guess("blue red - pink blue")
                 hands.expect(keys=[[5, 0]])
                 hands.clear()
+                hands.hold("red+white")
         assert named_at < 0.76
         assert {doubt.symptom for doubt in hands.console.loop.view.board.doubts} == {"dim"}
 
