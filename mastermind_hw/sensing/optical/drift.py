@@ -25,6 +25,7 @@ _LIGHT_SD_AT_START = 0.1
 _ANOTHER_DAY = scatter(_LIGHT_SD_AT_START, 0.01)
 _LIGHT_SD_IN_PLAY = 0.04
 _ROUGHLY_EMPTY = scatter(0.012, 0.025)  # in a search the day's tint is not yet known
+_EMPTIES_AGREE = scatter(0.004, 0.007)  # with the pegs, about the light
 _UNEXPLAINED = 16.0
 
 
@@ -110,8 +111,9 @@ class Drift:
         pegs = explained & ~bare
         if bare.sum() >= QUORUM_HOLES and pegs.any():
             # Loose pegs can pass for empty holes in another light, so seated pegs can outvote them.
-            disagreement = (tint + misses[pegs, labels[pegs]]).mean() - median(logs[bare]).mean()
-            if abs(disagreement) > EMPTY_WITHIN / 2 + 3 * self._doubt(pegs) and pegs.sum() > bare.sum():
+            gap = (tint + misses[pegs, labels[pegs]]).mean(axis=0) - median(logs[bare])
+            error = self._calibration.fit.spread / pegs.sum() + _EMPTIES_AGREE
+            if gap @ np.linalg.solve(error, gap) > _UNEXPLAINED and pegs.sum() > bare.sum():
                 bare, explained = bare & pegs, pegs
         if bare.sum() >= QUORUM_HOLES:
             self.board, self.from_empties, self.rough = median(logs[bare]), True, False

@@ -1,5 +1,7 @@
 """The lamps age, the days differ and the room's light changes."""
 
+from collections import Counter
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from mastermind_hw.rules.terms import EMPTY
 from mastermind_hw.settings.colours import DEFAULT_COLOURS
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.testing import Hands
+from tests.benchmarks.bench_sensing import try_console
 from tests.sensing.optical.bench import FIVE_SENSORS, STARTER, Bench
 from tests.sensing.optical.test_trust import with_a_grey_backdrop
 
@@ -161,3 +164,8 @@ def test_with_lamps_always_on_a_barely_empty_hole_is_doubted_among_unsure_ones(l
     bench.put("4.2", "white", 0.025)
     bench.run(0.85)
     assert bench.seen("4.2") == wanted
+
+
+def test_a_few_loose_pegs_on_a_full_board_are_not_taken_for_empty_holes_in_another_light():
+    try_console("default", 7030, 1500, tally := Counter())
+    assert tally["wrong"] == 0
