@@ -79,6 +79,7 @@ def test_a_calibration_in_a_match_works_once_the_code_is_taken_out(config):
         if config == "five-sensors":
             hands.expect(notice="move-the-code")
             hands.clear()
+            hands.wait(1)  # the light was known only from pegs, so the empty holes are measured twice
         hands.guess("red blue red red yellow")
         hands.expect(keys=[[1, 2]], notice=None)
 

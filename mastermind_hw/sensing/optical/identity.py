@@ -36,8 +36,13 @@ def seem_exchanged(gaps: Floats) -> Flags:
 class Identities:
     """Which sensors have yet to show that they are themselves. Counts have the day's light taken out."""
 
-    def __init__(self, fitted: Flags, last: Floats) -> None:
+    def __init__(self, fitted: Flags, last: Floats, lamp_tested: Flags) -> None:
+        """`CableCheck` shows that the `lamp_tested` holes have no sensor of the code's.
+
+        Those are compared only with each other, or their proof would depend on the code's pegs.
+        """
         self._fitted, self.unproven = fitted, fitted.copy()
+        self._rivals = ~np.outer(lamp_tested, ~lamp_tested)  # by slot, whose sensors may be on its cable
         self.last = last  # each sensor's last reading at rest; NaN if none was ever kept
         self._excused = np.isnan(last[:, 0])  # these are believed unless they plainly read as another
 
@@ -58,14 +63,16 @@ class Identities:
                 gaps_between(counts[slots], empties[slots], empties[slots]),
                 gaps_between(counts[slots], self.last[slots], empties[slots]),
             )
+            rivals = self._rivals[np.ix_(slots, slots)]
+            gaps[~rivals] = np.inf
             seems = seem_exchanged(gaps) & at_rest[slots, None]
             fits = (gaps.diagonal() < _SAME_WITHIN) | self._excused[slots]
             waits = ((gaps < _SAME_WITHIN) & moving[slots]).any(
                 axis=1
             )  # for a sensor that reads much like it
             left = ~(at_rest[slots] & fits & ~seems.any(axis=1) & ~waits)
-            if np.count_nonzero(left) == 1:  # a swap takes two, so the only one left is itself
-                left &= ~at_rest[slots]
+            # A swap takes two, so a sensor that has no rival left is itself.
+            left &= ~(at_rest[slots] & (np.count_nonzero(rivals & left, axis=1) == 1))
             self.unproven[slots] = left
             self._excused &= self.unproven
             seems &= np.outer(left, left) & (gaps < _NAMED_WITHIN)

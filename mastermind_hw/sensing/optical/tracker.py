@@ -83,7 +83,9 @@ class Tracker:
             if kept:
                 last[list(kept.last)] = np.array(list(kept.last.values())).reshape(-1, 4)
                 self._reader.recall(np.array(kept.board), np.array(kept.holes), last)
-        self._trust = Trust(doubts, Identities(~self._unfitted, last), dict(kept.shares) if kept else {})
+        lamp_tested = IN_A_GUESS & (self._switched and not settings.layout.code_in_row)
+        identities = Identities(~self._unfitted, last, lamp_tested)
+        self._trust = Trust(doubts, identities, dict(kept.shares) if kept else {})
         self._symbols: tuple[str, ...] = ()  # those in play
         self._was_reviewed = False  # since `to_keep`
         self._kept = np.full((HOLE_COUNT, 7), np.inf)  # the levels and the drift that `to_keep` last gave
