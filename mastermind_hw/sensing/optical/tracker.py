@@ -144,7 +144,8 @@ class Tracker:
             self._exposure_proof = ExposureProof()
             self._restart(exposure, now, self._watch.settling.dead)
         settling, lost = self._watch.settling, self._watch.light.state is LightState.LOST
-        is_under_shield = attention.code_locked and self._code_row == CODE_ROW
+        # A calibration does not know whether a code lies under the shield, so it must assume one.
+        is_under_shield = (attention.code_locked or self._measuring) and self._code_row == CODE_ROW
         self._watch.witnesses = IN_A_GUESS if is_under_shield else _EVERY_HOLE
         if not self._measuring:
             self._is_stale |= attention.symbols != self._symbols
