@@ -12,7 +12,7 @@ from mastermind_hw.board.inputs import Flags, Floats
 
 # As shares of an empty hole's counts.
 _SAME_WITHIN = 0.035
-_NAMED_WITHIN = 0.012  # an owner is told to change cables back only for a match this close
+_CLOSE_MATCH = 0.012
 _NOISE = 0.001
 _PLAINLY_NEARER = 0.7  # times as far as the sensor's own reading
 
@@ -66,16 +66,18 @@ class Identities:
             rivals = self._rivals[np.ix_(slots, slots)]
             gaps[~rivals] = np.inf
             seems = seem_exchanged(gaps) & at_rest[slots, None]
-            fits = (gaps.diagonal() < _SAME_WITHIN) | self._excused[slots]
-            waits = ((gaps < _SAME_WITHIN) & moving[slots]).any(
-                axis=1
-            )  # for a sensor that reads much like it
+            own = gaps.diagonal()
+            # A loose match proves nothing if another sensor's is not much worse.
+            is_clear = (own < _CLOSE_MATCH) | (np.count_nonzero(gaps < 2 * own[:, None], axis=1) == 1)
+            fits = ((own < _SAME_WITHIN) & is_clear) | self._excused[slots]
+            # A sensor that reads much like this one must come to rest first.
+            waits = ((gaps < _SAME_WITHIN) & moving[slots]).any(axis=1)
             left = ~(at_rest[slots] & fits & ~seems.any(axis=1) & ~waits)
             # A swap takes two, so a sensor that has no rival left is itself.
             left &= ~(at_rest[slots] & (np.count_nonzero(rivals & left, axis=1) == 1))
             self.unproven[slots] = left
             self._excused &= self.unproven
-            seems &= np.outer(left, left) & (gaps < _NAMED_WITHIN)
+            seems &= np.outer(left, left) & (gaps < _CLOSE_MATCH)
             for one in np.flatnonzero(seems.any(axis=1)):
                 exchanged[int(slots[one])] = int(slots[np.where(seems[one], gaps[one], np.inf).argmin()])
         np.copyto(self.last, counts, where=(at_rest & ~self.unproven)[:, None])

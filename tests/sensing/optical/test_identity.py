@@ -5,6 +5,7 @@ import pytest
 from mastermind_hw.board.holes import Hole
 from mastermind_hw.settings.schema import Settings
 from mastermind_hw.testing import Hands, SimulatedConsole, SimulatorStoreOnDisk, run_text
+from tests.benchmarks.soak_sick import sit
 from tests.sensing.optical.bench import FIVE_SENSORS
 
 BEFORE = "start\nlock red green blue pink white\nrow 1 red yellow orange purple white"
@@ -148,3 +149,9 @@ def test_a_swap_while_the_bridge_is_unplugged_is_named():
         hands.console.rig.set_link(True)
         hands.stirred(6)
         run_text(hands, 'wait 6s\npress ok\nexpect keys=[] doubted=["1.1","1.3"]')
+
+
+@pytest.mark.slow
+def test_a_loose_match_under_a_leak_is_no_proof():
+    trials, _ = sit(5192, 19, "full")
+    assert [trial for trial in trials if trial.misread] == []
