@@ -179,6 +179,9 @@ def test_a_refused_selection_does_not_pass_the_former_sensor_off_for_the_next(fi
     holes, desk.frame = desk.world.holes, BUSY
     for alike in (holes.optics.gain, holes.optics.offset, holes.optics.backdrops):
         alike[:] = alike[0]
+    for each in ALL_HOLES:
+        holes.put(each, "red")
+        holes.take(each)  # which shows its new backdrop
     desk.pico.chip.refusal_rate, wrong = 0.05, 0
 
     def next_count():
