@@ -109,18 +109,22 @@ def test_a_long_series_of_loose_pegs_drags_nothing(settings):
 def test_a_lamp_that_loses_a_hundredth_a_day_is_followed_and_at_last_named(make, lamps):
     with make(FIVE_SENSORS) as hands:
         named_at = None
-        for share in np.arange(99, 29, -1) / 100:
+        for day in range(1, 130):
+            share = 0.99**day
             for hole in lamps:
                 hands.console.hands.dim(Hole.parse(hole), share)
             hands.stirred(11)
             hands.wait("24h")
-            if round(100 * share) % 7 == 0:
+            if day % 7 == 0:
                 hands.power_cut()
+            if set(hands.console.loop.view.board.seen.values()) != {EMPTY}:
+                hands.stirred(11)  # holes that turn unsure together are doubted only at the next check
+                hands.wait(11)
             if hands.show()["doubted"]:
                 named_at = share
                 break
             assert set(hands.console.loop.view.board.seen.values()) == {EMPTY}, share
-            if share == 0.8:
+            if day == 22:
                 hands.start(rules="two", games=1)
                 hands.lock("blue red - pink blue")
                 hands.guess("blue red - pink blue")
