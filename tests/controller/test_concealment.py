@@ -13,7 +13,7 @@ from tests.soak.twins import CONFIGS, compare
 MISUSED = Path(__file__).with_name("calibrations")
 
 
-@pytest.mark.parametrize("seed", [1, 3, 8])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (3, 8))])
 @pytest.mark.parametrize("build", CONFIGS)
 def test_two_consoles_with_different_codes_look_alike_under_random_treatment(build, seed):
     assert compare(build, seed + 100 * list(CONFIGS).index(build), steps=8) == (None, True)

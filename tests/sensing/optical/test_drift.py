@@ -100,7 +100,11 @@ def test_a_long_series_of_loose_pegs_drags_nothing(settings):
     assert [bench.seen(hole) for hole in row] == [EMPTY, "green", Unclear.UNSURE, Unclear.UNSURE]
 
 
-@pytest.mark.parametrize("make", [Hands.at_console, with_a_grey_backdrop], ids=["tinted", "grey"])
+@pytest.mark.parametrize(
+    "make",
+    [Hands.at_console, pytest.param(with_a_grey_backdrop, marks=pytest.mark.slow)],
+    ids=["tinted", "grey"],
+)
 @pytest.mark.parametrize(
     "lamps",
     [["1.1"], pytest.param(["1.1", "1.2", "1.3", "1.4", "1.5"], marks=pytest.mark.slow)],

@@ -32,7 +32,9 @@ def config_of(scenario, backend):
 @pytest.mark.parametrize(
     ("scenario", "backend"),
     [
-        pytest.param(path, backend, id=f"{path.stem}-{backend}")
+        pytest.param(
+            path, backend, id=f"{path.stem}-{backend}", marks=[] if backend == "sim" else [pytest.mark.slow]
+        )
         for path in SCENARIOS
         for backend in backends_of(path)
     ],
