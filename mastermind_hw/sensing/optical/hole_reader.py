@@ -36,6 +36,12 @@ class Reading(NamedTuple):
     between: Indices  # for each, the two colours that it lies between, or REFUSED twice
 
 
+def _log_levels(levels: Floats) -> Floats:
+    """Of red, green and blue. The floor keeps a dark hole's finite."""
+    logs: Floats = np.log(np.maximum(levels[:, :3], 5e-4))
+    return logs
+
+
 class HoleReader:
     """Names what is in a hole from the counts that it was last given by `look`."""
 
@@ -77,12 +83,12 @@ class HoleReader:
         """Each hole's counts without its neighbours' light, and as in the calibration's."""
         counts = self._steady
         if self._unmixing is not None:
-            counts = counts * with_clear(self._logs - np.log(np.maximum(counts / self.empties, 5e-4)[:, :3]))
+            counts = counts * with_clear(self._logs - _log_levels(counts / self.empties))
         return counts / self.drift.light
 
     def steadied_from(self, own_counts: Floats) -> Floats:
         """Like `steadied`, for counts that `own_counts` once gave."""
-        return np.log(np.maximum(own_counts / self.empties, 5e-4)[:, :3]) - self.drift.holes
+        return _log_levels(own_counts / self.empties) - self.drift.holes
 
     @property
     def aged_empties(self) -> Floats:
@@ -225,4 +231,4 @@ class HoleReader:
             blind = self._blind[:, None]
             guessed = np.where(blind, np.exp(self.drift.board + in_blind_holes), levels)
             levels = np.where(blind, levels, apply_unmixing(self._unmixing, guessed))
-        return np.log(np.maximum(levels, 5e-4))
+        return _log_levels(levels)
